@@ -1,0 +1,185 @@
+"""A course once it is loaded and checked. These records are cached, and import nothing heavy."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from grader.course.steps import Calculation
+from grader.errors import InputError, Problem
+from grader.i18n import Catalogue, Text
+
+_ = Catalogue("course")
+
+Kind = Literal["function", "calculation", "program"]
+
+
+class Call(Struct, frozen=True):
+    """An author's call. `f(literals and given data)` is held as data; anything else (methods,
+    several statements) has no `function`, and its source runs in the sandbox. For a program,
+    `source` is what is typed."""
+
+    source: str
+    line: int
+    function: str | None = None
+    args: tuple[Any, ...] = ()
+    kwargs: dict[str, Any] = {}
+    subscripts: tuple[Any, ...] = ()  # `f(x)[0]` shows a part of the answer; all of it is judged
+
+
+class Example(Struct, frozen=True):
+    call: Call
+    returns: tuple[Any, ...]  # the stated result, then the other valid ones (ties)
+
+
+class Bounds(Struct, frozen=True):
+    """Narrows the inputs that a type hint stands for."""
+
+    min: float | None = None
+    max: float | None = None
+    min_size: int | None = None
+    max_size: int | None = None
+    choices: tuple[Any, ...] | None = None
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    """Checks that earn their points together, or not at all."""
+
+    id: str
+    title: Text
+    points: float
+    hint: Text
+    hidden: tuple[Call, ...]
+    # One strategy for all the arguments, or a strategy or bounds by parameter (the others come
+    # from type hints). None: nothing is generated.
+    generate: str | dict[str, str | Bounds] | None
+    tests: tuple[str, ...]  # pytest files or node ids, relative to exercises/
+    values_only: bool  # a changed argument does not fail this group
+    line: int
+
+
+class Solution(Struct, frozen=True):
+    path: str  # relative to the course
+    source: str
+
+
+class Mistake(Struct, frozen=True, kw_only=True):
+    id: str
+    title: Text
+    hint: Text
+    solutions: tuple[Solution, ...]  # ways of making it
+    repeatable: bool  # made again in a later exercise, it is not charged again
+    adapter: Solution | None  # translates later functions that keep its convention
+    line: int
+
+
+class Definition(Struct, frozen=True, kw_only=True):
+    """What may be shown of a function, class or constant of the reference: never a body."""
+
+    kind: Literal["function", "class", "constant"]
+    name: str
+    signature: str = ""  # "(a: int, b=2) -> int", or a class's "(Base)"
+    parameters: tuple[str, ...] = ()  # those that can be given by position
+    decorators: tuple[str, ...] = ()
+    docstring: str = ""
+    members: tuple["Definition", ...] = ()  # a class's public methods and fields
+
+
+class Exercise(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: Kind
+    title: Text
+    statement: Text  # Markdown
+    language: str
+    points: float
+    uses: tuple[str, ...]  # direct or not, each after those that it uses
+    given: dict[str, Any]  # its own, and that of what it uses
+    files: dict[str, bytes]  # data files, by the name that students open
+    libraries: tuple[str, ...]  # importable besides the standard library
+    reference: Solution
+    definitions: tuple[Definition, ...]  # what the student writes; generated inputs go to the first
+    stub_imports: tuple[str, ...]  # import lines that the signatures need
+    examples: tuple[Example, ...]
+    groups: tuple[Group, ...]
+    draws: int  # generated inputs, shared between the groups that generate
+    requires: str | None  # a precondition: an expression of the parameters
+    tolerance: float
+    accept: str | None  # like `figure` and `failure_figure`: "module.name" in exercises/
+    accept_tuples: bool
+    arguments: Literal["unchanged", "compared", "free"]
+    forbid: tuple[str, ...]  # "name" (a built-in, a function or a module) or ".method"
+    mistakes: tuple[Mistake, ...]
+    alternatives: tuple[Solution, ...]
+    equivalent: dict[str, str]  # a mutant of the reference -> why it is right too
+    seconds: float
+    figure: str | None
+    failure_figure: str | None
+    calculation: Calculation | None
+    folder: Path  # the course's exercises/
+    path: str  # of the YAML file, relative to the course
+    lines: dict[str, int]  # of its top-level keys
+    version: str  # changes with everything that could change a mark or a report
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What the student's file must define."""
+        if self.calculation:
+            return self.calculation.names
+        return tuple(d.name for d in self.definitions)
+
+    def problem(self, key: str | int, text: Text) -> Problem:
+        """A fault at a top-level key, or at a line, of the YAML file."""
+        return Problem(self.path, key if isinstance(key, int) else self.lines.get(key, 1), text)
+
+
+class Task(Struct, frozen=True, kw_only=True):
+    """What one file answers: an assignment, or a single exercise."""
+
+    id: str
+    title: Text
+    statement: Text  # an assignment's introduction
+    language: str
+    is_assignment: bool
+    exercises: tuple[Exercise, ...]  # marked, in order
+    helpers: tuple[Exercise, ...]  # used by those, but not marked here
+    version: str
+
+    @property
+    def points(self) -> float:
+        return round(sum(e.points for e in self.exercises), 6)
+
+    @property
+    def everything(self) -> tuple[Exercise, ...]:
+        """Helpers and marked exercises, each after those that it uses."""
+        by_id = {e.id: e for e in (*self.helpers, *self.exercises)}
+        order = dict.fromkeys(id for e in self.exercises for id in (*e.uses, e.id))
+        return tuple(by_id[id] for id in order)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for e in self.exercises for name, value in e.given.items()}
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return {name: data for e in self.exercises for name, data in e.files.items()}
+
+
+class Course(Struct, frozen=True, kw_only=True):
+    root: Path
+    language: str
+    scale: float  # what teachers' marks are out of
+    tasks: dict[str, Task]  # assignments first
+
+    def task(self, id: str) -> Task:
+        if id not in self.tasks:
+            raise InputError(
+                _(
+                    "There is no exercise or assignment `{id}`. Choose among: {known}.",
+                    id=id,
+                    known=", ".join(self.tasks),
+                )
+            )
+        return self.tasks[id]
+
+    def exercise(self, id: str) -> Exercise:
+        return self.task(id).exercises[0]

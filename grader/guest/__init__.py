@@ -1,0 +1,1 @@
+"""The code that runs inside a sandbox, beside the student's. Standard library only."""

@@ -1,0 +1,245 @@
+"""Loads student code and calls it, on the host's orders.
+
+Nothing here is trusted: student code can rewrite all of it. It knows no expected value, so the
+most that it can forge is an answer. Orders come from the host, so they may be pickles; replies
+are `wire` values.
+"""
+
+import ast
+import random
+import sys
+from collections.abc import Callable
+from pickle import loads
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+from . import wire
+from .console import Console
+
+FILENAME = "<student>"
+MAX_PRINTED = 1000  # characters of one call's output that are sent back
+MAX_ANSWERS = 8 << 20  # bytes for one batch of calls
+TOO_LARGE = b"!" + wire.encode(["WireError", "", 0, ""])
+
+
+class Guest:
+    def __init__(self, receive: Callable[[], bytes], send: Callable[[bytes], None]) -> None:
+        self.receive = receive
+        self.send = send
+        self.console = Console()
+        self.module = ModuleType("student")
+        self.given: dict[str, bytes] = {}
+        self.watched: dict[str, Any] = {}  # untouched copies of the given data that functions name
+        self.functions: dict[str, Any] = {}  # the last function bound to each wanted name
+        self.helpers: dict[str, Any] = {}  # they stand in for the student's own
+        self.adapters: dict[str, Any] = {}
+        self.index = 0  # of the call in progress
+
+    def serve(self) -> None:
+        """Obey orders until the host sends an empty one."""
+        while order := self.receive():
+            self.send(self.obey(order))
+
+    def obey(self, order: bytes) -> bytes:
+        name, *arguments = loads(order)
+        self.console.attach()
+        reply: bytes = getattr(self, "do_" + name)(*arguments)
+        return reply
+
+    def whereabouts(self, frame: FrameType | None) -> bytes:
+        """The call and the student's line in progress, for a process about to be stopped."""
+        while frame and frame.f_code.co_filename != FILENAME:
+            frame = frame.f_back
+        return wire.encode([self.index, (frame.f_lineno or 0) if frame else 0])
+
+    def do_begin(self, given: dict[str, bytes], functions: list[str]) -> bytes:
+        """Start an empty student module."""
+        self.module = sys.modules["student"] = ModuleType("student")
+        self.module.__file__ = "student.py"
+        self.given, self.watched = given, {}
+        self.functions = dict.fromkeys(functions)
+        self.do_restore()
+        _seed()
+        return b""
+
+    def do_restore(self) -> bytes:
+        vars(self.module).update({name: loads(data) for name, data in self.given.items()})
+        return b""
+
+    def do_run(self, statements: list[tuple[str, int]]) -> bytes:
+        """Run top-level statements. Replies with the line and the error of each that failed."""
+        failures = []
+        space = vars(self.module)
+        for source, line in statements:
+            try:
+                code = compile("\n" * (line - 1) + source, FILENAME, "exec", dont_inherit=True)
+                self.watch(code)
+                exec(code, space)
+            except BaseException as error:
+                failures.append([line, describe(error)])
+            for name, function in self.functions.items():
+                if callable(space.get(name)):
+                    self.functions[name] = space[name]
+                elif function:  # `f = f(x)` tried the function out: it is still the answer
+                    space[name] = function
+            space.update(self.helpers)
+        return wire.encode(failures[:1000])
+
+    def watch(self, code: CodeType) -> None:
+        for inner in code.co_consts:
+            if isinstance(inner, CodeType):
+                for name in self.given.keys() & inner.co_names:
+                    self.watched[name] = loads(self.given[name])
+                self.watch(inner)
+
+    def do_helper(self, id: str, source: str, names: list[str]) -> bytes:
+        """Make a reference importable, and put `names` from it in place of the student's."""
+        module = sys.modules[id] = ModuleType(id)
+        vars(module).update({name: loads(data) for name, data in self.given.items()})
+        exec(compile(source, "<helper>", "exec", dont_inherit=True), vars(module))
+        self.helpers.update({name: vars(module)[name] for name in names})
+        vars(self.module).update(self.helpers)
+        return b""
+
+    def do_adapter(self, source: str) -> bytes:
+        """Call the student's functions through those of the same name in `source`."""
+        exec(compile(source, "<adapter>", "exec", dont_inherit=True), self.adapters)
+        return b""
+
+    def do_block(self, names: list[str]) -> bytes:
+        """Make functions that are known to loop fail at once."""
+        vars(self.module).update(dict.fromkeys(names, _blocked))
+        return b""
+
+    def do_names(self) -> bytes:
+        space = vars(self.module)
+        return wire.encode([n for n in space if type(n) is str and n[:2] != "__"][:5000])
+
+    def do_values(self, names: list[str]) -> bytes:
+        """One line for each name."""
+        return b"\n".join(self.answer(self.lookup, (name,), {}) for name in names)
+
+    def lookup(self, name: str) -> Any:
+        """What the checks get when they ask for one of the student's names."""
+        try:
+            value = vars(self.module)[name]
+        except KeyError:
+            raise NameError(f"name {name!r} is not defined", name=name) from None
+        if adapter := self.adapters.get(name):
+            return lambda *args, **kwargs: adapter(value, *args, **kwargs)
+        return value
+
+    def refresh(self) -> None:
+        """Undo any change to the given data."""
+        space = vars(self.module)
+        for name, original in self.watched.items():
+            if not _equal(space.get(name), original):
+                space[name] = loads(self.given[name])
+
+    def do_calls(self, calls: list[tuple[str | None, bytes]]) -> bytes:
+        """One line for each call: answer, tab, arguments if they changed, tab, what it printed."""
+        _seed()
+        lines = []
+        room = MAX_ANSWERS
+        screen = self.console.out
+        for self.index, (name, data) in enumerate(calls):
+            if self.watched:
+                self.refresh()
+            args, kwargs = arguments = loads(data)
+            if name is None:
+                answer = self.answer(self.evaluate, args, kwargs)
+            else:
+                answer = self.answer(self.call, (name, args, kwargs), {})
+            changed = b"" if _equal(arguments, loads(data)) else self.answer(tuple, [arguments], {})
+            printed = wire.encode(screen.take()[:MAX_PRINTED]) if screen.parts else b""
+            line = b"\t".join((answer, changed, printed))
+            room -= len(line)
+            lines.append(line if room > 0 else TOO_LARGE + b"\t\t")
+            if answer.startswith((b'!["MemoryError"', TOO_LARGE)):
+                break  # the next calls would only fill the memory again, until time runs out
+        return b"\n".join(lines)
+
+    def call(self, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
+        return self.lookup(name)(*args, **kwargs)
+
+    def evaluate(self, source: str) -> Any:
+        """Run an author's statements; the last one is the answer."""
+        self.do_restore()
+        space = {name: self.lookup(name) for name in vars(self.module) if name[:2] != "__"}
+        *steps, last = ast.parse(source).body
+        assert isinstance(last, ast.Expr)
+        exec(compile(ast.Module(steps, []), "<call>", "exec"), space)
+        return eval(compile(ast.Expression(last.value), "<call>", "eval"), space)
+
+    def do_program(self, source: str, inputs: list[str]) -> bytes:
+        """Run a whole program once for each input. Lines are as for `do_calls`."""
+        code = compile(source, FILENAME, "exec", dont_inherit=True)
+        lines = []
+        for self.index, typed in enumerate(inputs):
+            _seed()
+            lines.append(self.answer(self.run_program, (code, typed), {}) + b"\t\t")
+            if lines[-1].startswith(b'!["MemoryError"'):
+                break
+        return b"\n".join(lines)
+
+    def run_program(self, code: CodeType, typed: str) -> list[str]:
+        """What the program printed, cut at each `input()`."""
+        self.console.attach(typed)
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        vars(module).update({name: loads(data) for name, data in self.given.items()})
+        try:
+            exec(code, vars(module))
+        except SystemExit as stop:
+            if isinstance(stop.code, str):
+                print(stop.code)
+        text = self.console.out.take()
+        cuts = self.console.prompts
+        return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+    def answer(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> bytes:
+        """The encoded result of a call, or `!` and its error."""
+        try:
+            return wire.encode(function(*args, **kwargs))
+        except wire.WireError:
+            return TOO_LARGE
+        except BaseException as error:
+            return b"!" + wire.encode(describe(error))
+
+
+class Blocked(BaseException):
+    """A function that is known to loop was called."""
+
+
+def _blocked(*args: object, **kwargs: object) -> None:
+    raise Blocked
+
+
+def _equal(one: Any, other: Any) -> bool:
+    try:
+        return bool(one == other)
+    except BaseException:  # arrays have no single truth value: the host will compare
+        return False
+
+
+def _seed() -> None:
+    random.seed(0)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(0)
+
+
+def describe(error: BaseException) -> list[Any]:
+    """An error's type, message, line in the student's code, and the name or key that it missed."""
+    line = 0
+    trace, error.__traceback__ = error.__traceback__, None
+    while trace:
+        if trace.tb_frame.f_code.co_filename == FILENAME:
+            line = trace.tb_lineno or line
+        trace = trace.tb_next
+    try:
+        message = str(error)[:300]
+        if isinstance(error, SyntaxError) and error.filename == FILENAME:
+            message, line = error.msg, error.lineno or line
+        subject = error.args[0] if isinstance(error, KeyError) else getattr(error, "name", "")
+    except BaseException:
+        message = subject = ""
+    return [type(error).__name__[:80], message, line, subject[:80] if type(subject) is str else ""]

@@ -1,0 +1,187 @@
+"""Values as tagged JSON: the only form in which anything leaves a sandbox.
+
+JSON's own types stand for themselves. Every JSON object has one key, the tag of another type.
+Decoding builds plain data and nothing else, within limits of size and depth.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 50
+_MAX_ITEMS = MAX_BYTES // 2  # no smaller than what MAX_BYTES can hold
+_MAX_COLLISIONS = 500
+_SCALARS = frozenset({str, float, bool, type(None)})
+_STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+# Given any other object, returns the tagged form that stands for it.
+Foreign = Callable[[Any], dict[str, Any]]
+
+
+class WireError(ValueError):
+    """Not a value, or one past the limits."""
+
+
+class Opaque:
+    """Stands for an object that is not data. It equals nothing."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+def opaque(value: Any) -> dict[str, Any]:
+    return {"object": type(value).__name__}
+
+
+class _Packer:
+    def __init__(self, foreign: Foreign, subclasses: bool) -> None:
+        self.foreign = foreign
+        self.subclasses = subclasses
+        self.room = _MAX_ITEMS
+
+    def items(self, values: Any, depth: int) -> list[Any]:
+        # Counting as we go stops a small value whose shared parts unfold into a huge one.
+        self.room -= len(values)
+        if depth >= MAX_DEPTH or self.room < 0:
+            raise WireError("too large or too deep")
+        return [v if type(v) in _SCALARS else self.pack(v, depth + 1) for v in values]
+
+    def pack(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind is list:
+            return self.items(value, depth)
+        if kind is int:
+            return value if value.bit_length() < 64 else {"int": hex(value)}
+        if kind in _SCALARS:
+            return value
+        if kind is tuple:
+            return {"tuple": self.items(value, depth)}
+        if kind is dict:
+            return {"dict": self.items([part for pair in value.items() for part in pair], depth)}
+        if kind is set or kind is frozenset:
+            return {kind.__name__: sorted(self.items(value, depth), key=_dumps)}
+        if kind is bytes or kind is bytearray:
+            return {kind.__name__: value.hex()}
+        if kind is complex:
+            return {"complex": [value.real, value.imag]}
+        if kind is range:
+            return {"range": self.items((value.start, value.stop, value.step), depth)}
+        return self.other(value, depth)
+
+    def other(self, value: Any, depth: int) -> Any:
+        numpy = sys.modules.get("numpy")
+        if numpy and type(value) is numpy.ndarray:
+            parts = (value.dtype.str, value.shape, value.ravel().tolist())
+            return {"array": self.items(parts, depth)}
+        if numpy and isinstance(value, numpy.generic) and type(value.item()) is not type(value):
+            return self.pack(value.item(), depth)
+        if self.subclasses and not isinstance(value, type):
+            # A Counter or a named tuple is the data that it holds, whatever its methods claim.
+            for base, plain in _PLAIN.items():
+                if issubclass(type(value), base):
+                    return self.pack(plain(value), depth)
+        return self.foreign(value)
+
+
+_PLAIN: dict[type, Callable[[Any], Any]] = {
+    list: list.copy,
+    tuple: lambda value: tuple(tuple.__iter__(value)),
+    dict: lambda value: dict(dict.items(value)),
+    set: lambda value: set(set.__iter__(value)),
+    str: str.__str__,
+    int: int.__int__,
+    float: float.__float__,
+}
+
+
+def encode(value: Any, foreign: Foreign = opaque, subclasses: bool = True) -> bytes:
+    """One line of ASCII. With `subclasses` off, subclasses of data types count as foreign."""
+    data = _dumps(_Packer(foreign, subclasses).pack(value, 0)).encode()
+    if len(data) > MAX_BYTES:
+        raise WireError("too large or too deep")
+    return data
+
+
+def _keys(keys: list[Any]) -> list[Any]:
+    # Integers chosen to share a hash would make building the set or dict quadratic.
+    if len(keys) - len(set(map(hash, keys))) > _MAX_COLLISIONS:
+        raise WireError("too many keys with one hash")
+    return keys
+
+
+def _array(parts: list[Any]) -> Any:
+    import numpy
+
+    dtype, shape, items = parts
+    # Strings are sized from the items: a stated width could ask for any amount of memory.
+    kind = dtype if re.fullmatch(r"[<>|][biufc]\d{1,2}", dtype) else object
+    array = numpy.empty(len(items), dtype=kind)
+    array[:] = items
+    if 0 in shape and max(shape) > _MAX_ITEMS:
+        raise WireError("too large")
+    return array.reshape(shape)
+
+
+_TAGS: dict[str, tuple[type, Callable[[Any], Any]]] = {
+    "int": (str, lambda text: int(text, 16)),
+    "tuple": (list, tuple),
+    "dict": (list, lambda flat: dict(zip(_keys(flat[::2]), flat[1::2], strict=True))),
+    "set": (list, lambda items: set(_keys(items))),
+    "frozenset": (list, lambda items: frozenset(_keys(items))),
+    "bytes": (str, bytes.fromhex),
+    "bytearray": (str, bytearray.fromhex),
+    "complex": (list, lambda parts: complex(*parts)),
+    "range": (list, lambda parts: range(*parts)),
+    "array": (list, _array),
+    "object": (str, lambda kind: Opaque(kind[:60])),
+}
+
+
+def _check_depth(data: bytes) -> None:
+    limit = 2 * MAX_DEPTH + 4  # a tagged container opens two brackets
+    if data.count(b"[") + data.count(b"{") <= limit:
+        return
+    brackets = _STRINGS.sub(b"", data).translate(_AS_BRACKETS, _NOT_BRACKETS)
+    for _ in range(limit):  # each round removes the innermost level
+        brackets = brackets.replace(b"[]", b"")
+        if not brackets:
+            return
+    raise WireError("too deep")
+
+
+def decoder(foreign: Callable[[str, Any], Any] | None = None) -> Callable[[bytes], Any]:
+    """A `decode` that gives tags of its caller's own to `foreign(tag, content)`."""
+
+    def untag(tagged: dict[str, Any]) -> Any:
+        ((tag, content),) = tagged.items()
+        if foreign and tag not in _TAGS:
+            return foreign(tag, content)
+        kind, build = _TAGS[tag]
+        if type(content) is not kind:
+            raise WireError(tag)
+        return build(content)
+
+    loads = json.JSONDecoder(object_hook=untag).decode
+
+    def decode(data: bytes) -> Any:
+        if len(data) > MAX_BYTES:
+            raise WireError("too large")
+        _check_depth(data)
+        try:
+            return loads(data.decode("ascii"))
+        except (ValueError, TypeError, LookupError, ArithmeticError, ImportError) as error:
+            raise WireError("not a value") from error
+
+    return decode
+
+
+decode = decoder()

@@ -1,0 +1,62 @@
+"""Messages in English and French.
+
+Each package has one gettext catalogue, `locale/fr/<package>.po`, read on first use. A message is
+built in both languages at once, so a stored result can be shown in either for ever after.
+"""
+
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+LANGUAGES = ("en", "fr")
+
+
+class Text(Struct, frozen=True):
+    """One message in every language. It is plain text: `backticks` mark code."""
+
+    en: str
+    fr: str
+
+    @classmethod
+    def same(cls, text: str) -> "Text":
+        return cls(text, text)
+
+    def __getitem__(self, lang: str) -> str:
+        return self.fr if lang == "fr" else self.en
+
+    def __bool__(self) -> bool:
+        return bool(self.en)
+
+
+NO_TEXT = Text("", "")
+
+
+class Catalogue:
+    """`_ = Catalogue("judge")`, then `_("`{name}` is missing.", name=name)` gives a Text."""
+
+    def __init__(self, domain: str) -> None:
+        self.path = Path(__file__).with_name("locale") / "fr" / f"{domain}.po"
+
+    @cached_property
+    def french(self) -> dict[str, str]:
+        import polib
+
+        entries = polib.pofile(str(self.path), encoding="utf-8").translated_entries()
+        return {entry.msgid: entry.msgstr for entry in entries}
+
+    def __call__(self, message: str, /, **values: object) -> Text:
+        french = self.french.get(message, message)
+        return Text(_fill(message, values, "en"), _fill(french, values, "fr"))
+
+
+def _fill(message: str, values: dict[str, object], lang: str) -> str:
+    if not values:
+        return message
+    return message.format_map({k: v[lang] if isinstance(v, Text) else v for k, v in values.items()})
+
+
+def number(value: float) -> Text:
+    """A mark as people write it: 3, 2.5, and 2,5 in French."""
+    english = f"{value:.2f}".rstrip("0").rstrip(".")
+    return Text(english, english.replace(".", ","))

@@ -1,0 +1,59 @@
+"""What every sandbox offers: fresh confined interpreters that run `grader.guest`."""
+
+from collections.abc import Mapping
+from typing import Literal, Protocol
+
+from grader.errors import GraderError
+
+MAX_REPLY = 16 << 20  # bytes in one reply
+MAX_MEMORY = 256 << 20  # bytes that student code may allocate
+MAX_FILE = 1 << 20  # bytes in one scratch file
+MAX_SCRATCH = 8 << 20  # bytes that student code may add to the scratch folder
+MAX_SCRATCH_FILES = 100
+WALL_SECONDS = 60.0  # the backstop for one exchange, which only load can reach
+
+
+class Budget:
+    """Seconds that student code may still spend computing or sleeping, over any number of
+    exchanges. Time spent waiting for a busy processor is not counted."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class Stopped(Exception):
+    """Student code ended its process, or went past a limit. The process is gone."""
+
+    def __init__(
+        self, reason: Literal["timeout", "memory", "disk", "crash"], last_words: bytes = b""
+    ) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.last_words = last_words  # untrusted: `Guest.whereabouts()`, if it could be had
+
+
+class Overloaded(GraderError):
+    """The wall-clock backstop expired through no fault of the student."""
+
+
+class Unavailable(GraderError):
+    """This sandbox, or a library inside it, cannot be had on this machine."""
+
+
+class Process(Protocol):
+    def exchange(self, request: bytes, budget: Budget) -> bytes:
+        """Send one message and wait for the next one, which is untrusted. Charges `budget`.
+        Raises Stopped or Overloaded."""
+
+    def close(self) -> None: ...
+
+
+class Sandbox(Protocol):
+    name: str
+    python: str  # the version of the interpreter inside
+
+    def start(self, libraries: tuple[str, ...], files: Mapping[str, bytes]) -> Process:
+        """A process that has seen nothing, in a scratch folder that holds `files`.
+        Raises Unavailable."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,162 @@
+"""One piece of student code, loaded in a sandbox and loaded again whenever its process is lost."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct, ValidationError, convert
+from msgspec.structs import replace
+
+from grader.guest import wire
+from grader.sandbox.interface import Budget, Process, Sandbox, Stopped
+from grader.submission.records import Statement
+
+STATEMENT_SECONDS = 1.0  # for one top-level statement
+SETUP_SECONDS = 10.0  # for our own work inside the sandbox
+MAX_LOST_STATEMENTS = 4  # after that many loops or crashes, only plain definitions are run
+_IMPORTS = ("import ", "from ")
+
+
+class Raised(Struct, frozen=True, array_like=True):
+    """An exception, as the sandbox described it."""
+
+    kind: str
+    message: str
+    line: int
+    subject: str  # the name or key that was missing
+
+
+class Helper(Struct, frozen=True):
+    """A reference that is made importable. Its `names` stand in for the student's own."""
+
+    id: str
+    source: str
+    names: tuple[str, ...] = ()
+
+
+class Code(Struct, frozen=True, kw_only=True):
+    """Everything that goes into a sandbox before any call."""
+
+    statements: tuple[Statement, ...]
+    functions: tuple[str, ...] = ()  # the names that will be called
+    given: Mapping[str, bytes] = {}  # pickled
+    files: Mapping[str, bytes] = {}
+    libraries: tuple[str, ...] = ()
+    helpers: tuple[Helper, ...] = ()
+    adapter: str | None = None
+
+
+def order(name: str, *arguments: object) -> bytes:
+    """The request that runs `Guest.do_<name>`. Arguments are built-in types only."""
+    return pickle.dumps((name, *arguments), 4)
+
+
+def parse(reply: bytes, shape: Any) -> Any:
+    """Decode a reply of a known shape. Anything else was written by student code."""
+    try:
+        return convert(wire.decode(reply), shape)
+    except (wire.WireError, ValidationError, UnicodeError):
+        raise Stopped("crash") from None
+
+
+class Session:
+    def __init__(self, sandbox: Sandbox, code: Code, lost: dict[int, Stopped] | None = None):
+        self.sandbox = sandbox
+        self.code = code
+        # Top-level statements, by index, that cost a process. Sessions on one file share this.
+        self.lost = {} if lost is None else lost
+        self.failed: dict[int, Raised] = {}  # those that raised, by line
+        self.blocked: list[str] = []
+        self._process: Process | None = None
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the process. The next request gets a fresh one."""
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def ask(self, request: bytes, budget: Budget) -> bytes:
+        """The untrusted reply to an `order`. Raises Stopped."""
+        if self._process is None:
+            self.reload()
+        return self._exchange(request, budget)
+
+    def ask_for(self, shape: Any, request: bytes, budget: Budget) -> Any:
+        try:
+            return parse(self.ask(request, budget), shape)
+        except Stopped:
+            self.close()
+            raise
+
+    def block(self, names: Sequence[str]) -> None:
+        """From the next load on, these functions fail at once: waiting for one loop is enough."""
+        self.blocked += names
+
+    def add_helper(self, helper: Helper) -> None:
+        self.code = replace(self.code, helpers=(*self.code.helpers, helper))
+        if self._process:
+            self.reload()
+
+    def reload(self) -> None:
+        """Run the top-level code in an empty module, which forgets what earlier calls left."""
+        while not self._load():
+            pass
+
+    def _exchange(self, request: bytes, budget: Budget) -> bytes:
+        if self._process is None:
+            self._process = self.sandbox.start(self.code.libraries, self.code.files)
+        try:
+            return self._process.exchange(request, budget)
+        except BaseException:
+            self.close()
+            raise
+
+    def _load(self) -> bool:
+        """False if a statement cost the process. It is left out of the next try."""
+        code, setup = self.code, Budget(SETUP_SECONDS)
+        self._exchange(order("begin", dict(code.given), list(code.functions)), setup)
+        for helper in code.helpers:
+            self._exchange(order("helper", helper.id, helper.source, list(helper.names)), setup)
+        if code.adapter:
+            self._exchange(order("adapter", code.adapter), setup)
+        self.failed = {}
+        # Idle code shares one budget, so that many slow trial calls cannot add up.
+        idle = Budget(STATEMENT_SECONDS)
+        for indices in self._batches():
+            statements = [code.statements[i] for i in indices]
+            request = order("run", [(s.source, s.line) for s in statements])
+            budget = idle if statements[-1].idle else Budget(STATEMENT_SECONDS)
+            try:
+                reply = self._exchange(request, budget)
+                self.failed.update(parse(reply, list[tuple[int, Raised]]))
+            except Stopped as stop:
+                self.close()
+                self.lost[indices[-1]] = stop
+                if len(self.lost) > 2 * MAX_LOST_STATEMENTS:
+                    raise
+                return False
+        self._exchange(order("restore"), Budget(STATEMENT_SECONDS))
+        if self.blocked:
+            self._exchange(order("block", self.blocked), Budget(STATEMENT_SECONDS))
+        return True
+
+    def _batches(self) -> list[list[int]]:
+        """Statements to run, cut so that only the last of a batch can lose the process."""
+        looped = any(stop.reason == "timeout" for stop in self.lost.values())
+        cautious = len(self.lost) >= MAX_LOST_STATEMENTS
+        batches: list[list[int]] = [[]]
+        for index, statement in enumerate(self.code.statements):
+            if index in self.lost or (statement.idle and (looped or len(self.lost) > 1)):
+                continue
+            if cautious and not (statement.safe or statement.source.startswith(_IMPORTS)):
+                continue
+            batches[-1].append(index)
+            if not statement.safe:
+                batches.append([])
+        return [batch for batch in batches if batch]

@@ -1,0 +1,1 @@
+"""Stage 3: whatever a student hands in becomes a Submission."""

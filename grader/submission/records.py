@@ -1,0 +1,42 @@
+"""A student's work once it is read. Reading parses code, and never runs it."""
+
+from msgspec import Struct
+
+from grader.results import Feedback, Source
+
+
+class File(Struct, frozen=True):
+    """A file as it was handed in."""
+
+    name: str
+    data: bytes
+
+
+class Header(Struct, frozen=True):
+    """What a stub says of itself, in comment lines that start with `# grader:`."""
+
+    task: str | None = None
+    student: str | None = None  # whose variant it is
+
+
+class Statement(Struct, frozen=True):
+    """Top-level code that compiles alone, and that runs or is skipped as a whole."""
+
+    source: str
+    line: int  # where it starts in Source.text
+    # Only defines a function or names a literal: it can neither loop nor end the process.
+    safe: bool = False
+    # Nothing that is graded depends on it (a trial call, a print, a plot, a menu loop).
+    idle: bool = False
+    binds: tuple[str, ...] = ()  # the global names that it defines
+
+
+class Submission(Struct, frozen=True, kw_only=True):
+    source: Source
+    header: Header = Header()
+    statements: tuple[Statement, ...] = ()
+    broken: dict[str, Feedback] = {}  # names lost to a syntax error, each with its explanation
+    untouched: frozenset[str] = frozenset()  # names left as the stub had them
+    written: dict[str, str] = {}  # the last `name = text` of each hand-calculation answer, as typed
+    modules: dict[str, bytes] = {}  # the student's own importable files, in UTF-8, by file name
+    notes: tuple[Feedback, ...] = ()
