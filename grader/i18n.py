@@ -4,12 +4,14 @@ Each package has one gettext catalogue, `locale/fr/<package>.po`, read on first 
 built in both languages at once, so a stored result can be shown in either for ever after.
 """
 
+import re
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
 
 LANGUAGES = ("en", "fr")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Text(Struct, frozen=True):
@@ -60,3 +62,9 @@ def number(value: float) -> Text:
     """A mark as people write it: 3, 2.5, and 2,5 in French."""
     english = f"{value:.2f}".rstrip("0").rstrip(".")
     return Text(english, english.replace(".", ","))
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters and lone surrogates spelt out, so that it cannot drive
+    a terminal, reorder a line or fail to encode."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -14,3 +14,11 @@ def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("grader", appauthor=False)
+
+
+def config_folder() -> Path:
+    if chosen := os.environ.get("GRADER_CONFIG"):
+        return Path(chosen).resolve()
+    import platformdirs
+
+    return platformdirs.user_config_path("grader", appauthor=False)

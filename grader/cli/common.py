@@ -1,0 +1,107 @@
+"""What every subcommand shares: `--course`, `--lang`, and errors told without a traceback."""
+
+import functools
+import io
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.errors import GraderError, InputError
+from grader.i18n import LANGUAGES, Catalogue, Text, printable
+
+if TYPE_CHECKING:
+    from grader.course.records import Course, Task
+
+_ = Catalogue("cli")
+
+sandbox_option = click.option(
+    "--sandbox",
+    type=click.Choice(["native", "wasm"]),
+    help="Force a sandbox. Default: the native one where it works.",
+)
+
+
+class Context:
+    """The first argument of every subcommand."""
+
+    def __init__(self, folder: Path | None, lang: str | None) -> None:
+        self.folder = folder
+        self.chosen_lang = lang
+        self.lang = lang or "en"  # follows the course, then the task, unless it was chosen
+
+    @functools.cached_property
+    def course(self) -> "Course":
+        from grader.course import open_course
+
+        course = open_course(self.folder)
+        self.lang = self.chosen_lang or course.language
+        return course
+
+    def task(self, id: str) -> "Task":
+        task = self.course.task(id)
+        self.lang = self.chosen_lang or task.language
+        return task
+
+    def say(self, text: Text, *, err: bool = False) -> None:
+        click.echo(printable(text[self.lang]), err=err)
+
+
+def subcommand(name: str) -> Callable[[Callable[..., int | None]], click.Command]:
+    """Make a subcommand of `function(context, **options)`, which returns the exit status."""
+
+    def decorate(function: Callable[..., int | None]) -> click.Command:
+        @functools.wraps(function)
+        def run(course: Path | None, lang: str | None, **options: Any) -> None:
+            _write_utf8()
+            context = Context(course, lang)
+            sys.exit(_guarded(context, lambda: function(context, **options)))
+
+        command = click.command(name)(run)
+        click.option(
+            "--course",
+            type=click.Path(path_type=Path, file_okay=False),
+            metavar="DIR",
+            help="The course. Default: this folder if it is one, else the bundled course.",
+        )(command)
+        click.option(
+            "--lang",
+            type=click.Choice(LANGUAGES),
+            envvar="GRADER_LANG",
+            help="The language of what is written. Default: the exercise's.",
+        )(command)
+        return command
+
+    return decorate
+
+
+def _write_utf8() -> None:
+    """Reports are UTF-8 whatever the locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _guarded(context: Context, action: Callable[[], int | None]) -> int:
+    try:
+        return action() or 0
+    except GraderError as error:
+        context.say(error.text, err=True)
+        return error.status
+    except KeyboardInterrupt:
+        return 130
+    except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        raise
+    except Exception as error:
+        if os.environ.get("GRADER_DEBUG"):
+            raise
+        if isinstance(error, OSError) and error.filename:
+            text = _("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)
+            context.say(text, err=True)
+            return InputError.status
+        text = _("The grader failed: {error}. Set GRADER_DEBUG=1 for details.", error=repr(error))
+        context.say(text, err=True)
+        return GraderError.status
