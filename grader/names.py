@@ -1,0 +1,20 @@
+"""Comparing names and labels as people do."""
+
+import re
+import unicodedata
+
+# Letters that Unicode does not split into a base and an accent.
+_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def fold(text: str) -> str:
+    """The text without case or accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
+
+
+def name_key(name: str) -> str:
+    """The same for one person's name whatever its case, accents, punctuation and word order."""
+    # Marks are kept: in many scripts they are the vowels.
+    spaced = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in fold(name))
+    return " ".join(sorted(spaced.split())) or name.strip()
