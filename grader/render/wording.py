@@ -1,0 +1,109 @@
+"""What every form of report says in the same words."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from grader.i18n import NO_TEXT, Catalogue, Text, number
+from grader.results import ExerciseResult, Feedback, Result, Source, Verdict
+
+_ = Catalogue("render")
+
+CODE_SPAN = re.compile(r"`([^`\n]+)`")
+LONGEST_LINE = 400  # characters shown of one line of the student's code
+SIGNS = {"good": "✓", "partial": "◐", "bad": "✗", "idle": "○", "held": "?"}
+
+
+class Status(Struct, frozen=True):
+    """A verdict as a reader sees it: a colour, but always with a sign and words."""
+
+    tone: str  # a key of SIGNS, and a class of the stylesheet
+    label: Text
+
+    @property
+    def sign(self) -> str:
+        return SIGNS[self.tone]
+
+
+def status(exercise: ExerciseResult) -> Status:
+    failed = "partial" if exercise.score else "bad"
+    match exercise.verdict:
+        case Verdict.PASSED:
+            return Status("good", _("Passed"))
+        case Verdict.WRONG:
+            return Status(failed, _("Partly right") if exercise.score else _("Wrong answer"))
+        case Verdict.ERROR:
+            return Status(failed, _("Error"))
+        case Verdict.TIMEOUT:
+            return Status(failed, _("Too slow"))
+        case Verdict.MEMORY:
+            return Status(failed, _("Out of memory"))
+        case Verdict.FORBIDDEN:
+            return Status(failed, _("Not allowed"))
+        case Verdict.MISSING:
+            return Status("partial" if exercise.score else "idle", _("Not done"))
+        case Verdict.NOT_GRADED:
+            return Status("held", _("Not graded"))
+
+
+def tone(score: float | None, out_of: float) -> str:
+    if score is None:
+        return "held"
+    return "good" if score >= out_of else "partial" if score else "bad"
+
+
+def mark(score: float | None, out_of: float, lang: str) -> str:
+    """`2.5 / 3`. No mark is a dash, never a zero."""
+    return f"{'–' if score is None else number(score)[lang]} / {number(out_of)[lang]}"
+
+
+def total(result: Result, adjusted: Mapping[str, float]) -> float | None:
+    """The total, given a teacher's own marks by exercise id (or by "" for the total itself)."""
+    if "" in adjusted:
+        return adjusted[""]
+    scores = [adjusted.get(e.id, e.score) for e in result.exercises]
+    known = [score for score in scores if score is not None]
+    return round(sum(known), 6) if len(known) == len(scores) else None
+
+
+def no_total() -> Text:
+    return _("There is no total yet: some of this work could not be graded. This is not a zero.")
+
+
+def kind_label(feedback: Feedback) -> Text:
+    if feedback.kind == "error":
+        return _("Problem")
+    return _("Hint") if feedback.kind == "hint" else _("Remark")
+
+
+def labelled(label: Text, lang: str) -> str:
+    """A label with its colon, which French sets after a space."""
+    return _("{label}:", label=label)[lang]
+
+
+def place(source: Source, line: int | None) -> Text:
+    """A line as the student's editor numbers it: `tools.py, line 3` or `cell 2, line 1`."""
+    if line is None:
+        return NO_TEXT
+    part, inside = source.locate(line)
+    where = _("line {line}", line=inside)
+    if part.cell is not None:
+        where = _("cell {cell}, {line}", cell=part.cell, line=where)
+    return Text(f"{part.file}, {where.en}", f"{part.file}, {where.fr}") if part.file else where
+
+
+def shortened(line: str) -> str:
+    return line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…"
+
+
+def quoted(source: Source, line: int | None) -> str:
+    """The student's own line, or nothing if there is no such line."""
+    if line is None or line < 1:
+        return ""
+    lines = source.text.split("\n", line)  # not splitlines: Python ends no line at a form feed
+    return shortened(lines[line - 1].strip()) if line <= len(lines) else ""
+
+
+def of_kinds(feedback: Iterable[Feedback], *kinds: str) -> list[Feedback]:
+    return [item for item in feedback if item.kind in kinds]
