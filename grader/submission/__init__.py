@@ -1,1 +1,15 @@
 """Stage 3: whatever a student hands in becomes a Submission."""
+
+from grader.submission.files import is_submission_name, read_header
+from grader.submission.reader import read
+from grader.submission.records import File, Header, Submission, names_used
+
+__all__ = [
+    "File",
+    "Header",
+    "Submission",
+    "is_submission_name",
+    "names_used",
+    "read",
+    "read_header",
+]

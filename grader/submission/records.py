@@ -1,5 +1,7 @@
 """A student's work once it is read. Reading parses code, and never runs it."""
 
+from collections.abc import Iterable, Mapping
+
 from msgspec import Struct
 
 from grader.results import Feedback, Source
@@ -40,3 +42,20 @@ class Submission(Struct, frozen=True, kw_only=True):
     written: dict[str, str] = {}  # the last `name = text` of each hand-calculation answer, as typed
     modules: dict[str, bytes] = {}  # the student's own importable files, in UTF-8, by file name
     notes: tuple[Feedback, ...] = ()
+    uses: dict[str, frozenset[str]] = {}  # the global names that each one's definition mentions
+    module_statements: dict[str, tuple[Statement, ...]] = {}  # what `modules` run, by module name
+
+
+def names_used(submission: Submission, names: Iterable[str]) -> frozenset[str]:
+    """These global names, and all that their definitions lead to."""
+    return frozenset(reachable(submission.uses, names))
+
+
+def reachable(uses: Mapping[str, Iterable[str]], names: Iterable[str]) -> set[str]:
+    found = set(names)
+    waiting = list(found)
+    while waiting:
+        new = set(uses.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found
