@@ -13,7 +13,7 @@ from pickle import loads
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from . import wire
+from . import objects, wire
 from .console import Console
 
 FILENAME = "<student>"
@@ -33,6 +33,7 @@ class Guest:
         self.functions: dict[str, Any] = {}  # the last function bound to each wanted name
         self.helpers: dict[str, Any] = {}  # they stand in for the student's own
         self.adapters: dict[str, Any] = {}
+        self.handles: list[Any] = []  # objects that pytest files refer to by position
         self.index = 0  # of the call in progress
 
     def serve(self) -> None:
@@ -56,7 +57,7 @@ class Guest:
         """Start an empty student module."""
         self.module = sys.modules["student"] = ModuleType("student")
         self.module.__file__ = "student.py"
-        self.given, self.watched = given, {}
+        self.given, self.watched, self.handles = given, {}, []
         self.functions = dict.fromkeys(functions)
         self.do_restore()
         _seed()
@@ -110,6 +111,9 @@ class Guest:
         """Make functions that are known to loop fail at once."""
         vars(self.module).update(dict.fromkeys(names, _blocked))
         return b""
+
+    def do_proxy(self, *arguments: Any) -> bytes:
+        return objects.serve(self, *arguments)
 
     def do_names(self) -> bytes:
         space = vars(self.module)

@@ -8,8 +8,11 @@ from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from grader.guest import wire
-from grader.sandbox.interface import Budget, Process, Sandbox, Stopped
+from grader.i18n import Catalogue
+from grader.sandbox.interface import Budget, Overloaded, Process, Sandbox, Stopped
 from grader.submission.records import Statement
+
+_ = Catalogue("sandbox")
 
 STATEMENT_SECONDS = 1.0  # for one top-level statement
 SETUP_SECONDS = 10.0  # for our own work inside the sandbox
@@ -117,14 +120,23 @@ class Session:
             self.close()
             raise
 
-    def _load(self) -> bool:
-        """False if a statement cost the process. It is left out of the next try."""
+    def _begin(self) -> None:
         code, setup = self.code, Budget(SETUP_SECONDS)
         self._exchange(order("begin", dict(code.given), list(code.functions)), setup)
         for helper in code.helpers:
             self._exchange(order("helper", helper.id, helper.source, list(helper.names)), setup)
         if code.adapter:
             self._exchange(order("adapter", code.adapter), setup)
+
+    def _load(self) -> bool:
+        """False if a statement cost the process. It is left out of the next try."""
+        code, fresh = self.code, self._process is None
+        try:
+            self._begin()
+        except Stopped:
+            if fresh:  # no student code has run yet
+                raise Overloaded(_("The sandbox could not be started.")) from None
+            return False
         self.failed = {}
         # Idle code shares one budget, so that many slow trial calls cannot add up.
         idle = Budget(STATEMENT_SECONDS)

@@ -1,0 +1,133 @@
+"""The walls. Landlock decides which files can be opened. seccomp refuses every system call that is
+not listed, which covers what Landlock does not (chmod, signals, sockets, new processes) and holds
+for root too. Resource limits bound memory and file size."""
+
+import ctypes
+import errno
+import os
+import resource
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pyseccomp
+from landlock import FSAccess, Ruleset
+
+assert sys.platform == "linux"
+
+ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 fsync ftruncate
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
+    getcwd unlink unlinkat rename renameat renameat2
+    mmap munmap mremap mprotect madvise brk futex
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    select pselect6 poll ppoll sched_yield sched_getaffinity
+    getpid gettid getuid geteuid getgid getegid getrandom getrlimit uname exit exit_group
+""".split()  # noqa: SIM905
+# Not F_SETOWN or F_SETLEASE, which send signals.
+FCNTL_COMMANDS = {"F_DUPFD": 0, "F_GETFD": 1, "F_SETFD": 2, "F_GETFL": 3, "F_DUPFD_CLOEXEC": 1030}
+IOCTL_COMMANDS = {"FIONCLEX": 0x5450, "FIOCLEX": 0x5451}
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
+MAX_OPEN_FILES = 64
+SYSTEM_FILES = ("/etc/ld.so.cache", "/usr/share/zoneinfo", "/dev/urandom")
+INSTALLED = ("site-packages", "dist-packages")  # they hold the bundled course
+
+READ = FSAccess.READ_FILE | FSAccess.READ_DIR
+WRITE = FSAccess.all() & (FSAccess.WRITE_FILE | FSAccess.TRUNCATE)
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+class Confinement:
+    """Worked out once, so that a new process only has to apply it."""
+
+    def __init__(
+        self, standard: list[str], packages: dict[str, list[str]], memory: int, file_size: int
+    ) -> None:
+        self.standard = [path for path in standard if os.path.isdir(path)]
+        self.readable = [*_readable(self.standard), *(p for ps in packages.values() for p in ps)]
+        instructions = _system_call_filter()
+        self.filter = _Program(len(instructions) // 8, instructions)
+        self.prctl = ctypes.CDLL(None).prctl
+        self.prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
+        with open("/proc/self/statm", "rb") as status:
+            size = int(status.read().split()[0]) * resource.getpagesize()
+        self.limits = {
+            resource.RLIMIT_AS: size + memory,
+            resource.RLIMIT_FSIZE: file_size,
+            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+            resource.RLIMIT_CORE: 0,
+        }
+        self.parent = os.getpid()
+        self.rules: dict[str, Ruleset] = {}
+
+    def for_folder(self, scratch: str) -> Callable[[int, int], None]:
+        if scratch not in self.rules:
+            rules = self.rules[scratch] = Ruleset()
+            rules.allow(*self.standard, rules=FSAccess.READ_DIR)
+            for path in self.readable:
+                rules.allow(path, rules=READ if os.path.isdir(path) else FSAccess.READ_FILE)
+            rules.allow(os.devnull, rules=FSAccess.READ_FILE | WRITE)
+            rules.allow(scratch, rules=READ | WRITE | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)
+        return partial(self.apply, scratch)
+
+    def apply(self, scratch: str, channel: int, keep_as: int) -> None:
+        """Confine this process for good. Only `channel` stays open, under the number `keep_as`."""
+        self.call(PR_SET_DUMPABLE, 0)
+        self.call(PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != self.parent:
+            raise ProcessLookupError
+        os.chdir(scratch)
+        self.rules[scratch].apply()
+        os.dup2(channel, keep_as)
+        os.closerange(keep_as + 1, 1 << 20)
+        for limit, value in self.limits.items():
+            resource.setrlimit(limit, (value, value))
+        self.call(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self.filter))
+
+    def call(self, option: int, first: int, second: int = 0) -> None:
+        if self.prctl(option, first, second, 0, 0):
+            raise OSError(f"prctl({option}) failed")
+
+
+def _readable(standard: list[str]) -> Iterator[str]:
+    """The standard library and the shared libraries that it links to, without any package."""
+    yield from filter(os.path.exists, SYSTEM_FILES)
+    for folder in standard:
+        paths = (os.path.join(folder, name) for name in os.listdir(folder) if name not in INSTALLED)
+        yield from filter(os.path.exists, paths)
+    with open("/proc/self/maps", encoding="utf-8") as maps:
+        loaded = {line.split(maxsplit=5)[-1].strip() for line in maps if "/libc." in line}
+    for folder in {os.path.join(sys.base_prefix, "lib"), *map(os.path.dirname, loaded)}:
+        names = os.listdir(folder) if os.path.isdir(folder) else []
+        if any(name.startswith("python") for name in names):
+            paths = (os.path.join(folder, name) for name in names if ".so" in name)
+            yield from filter(os.path.isfile, paths)
+        elif names:
+            yield folder
+
+
+def _system_call_filter() -> bytes:
+    # An error, not a kill: libraries try calls that they can do without.
+    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+    allow = partial(rules.add_rule, pyseccomp.ALLOW)
+    for name in ALLOWED:
+        allow(name)
+    for command in FCNTL_COMMANDS.values():
+        allow("fcntl", pyseccomp.Arg(1, pyseccomp.EQ, command))
+    for command in IOCTL_COMMANDS.values():
+        allow("ioctl", pyseccomp.Arg(1, pyseccomp.EQ, command))
+    allow("prlimit64", pyseccomp.Arg(0, pyseccomp.EQ, 0), pyseccomp.Arg(2, pyseccomp.EQ, 0))
+    # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is not opened for writing.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, pyseccomp.Arg(flags, pyseccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow(name, pyseccomp.Arg(flags, pyseccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    with open(os.memfd_create("filter"), "w+b") as program:
+        rules.export_bpf(program)
+        program.seek(0)
+        return program.read()

@@ -1,0 +1,112 @@
+"""The grader's side of the native sandbox: it keeps the zygotes, and hands out processes."""
+
+import json
+import platform
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping
+
+from grader.i18n import Catalogue
+from grader.paths import PACKAGE
+from grader.sandbox.interface import MAX_FILE, MAX_MEMORY, WALL_SECONDS, Overloaded, Unavailable
+from grader.sandbox.native.process import NativeProcess
+from grader.sandbox.scratch import Scratch
+
+assert sys.platform == "linux"
+
+_ = Catalogue("sandbox")
+
+# Numerical libraries hang when the threads that they count on cannot start.
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+BOOT = """import json, sys
+settings = json.loads(sys.argv.pop())
+standard = sys.path[:]
+sys.path += settings.pop("path")
+from grader.sandbox.native.zygote import main
+main(standard, **settings)"""
+
+
+class Zygote:
+    def __init__(self, libraries: tuple[str, ...]) -> None:
+        import tempfile
+
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self.control.settimeout(WALL_SECONDS)
+        settings = {
+            "path": [str(PACKAGE.parent), *filter(None, sys.path)],
+            "control": theirs.fileno(),
+            "temporary": tempfile.gettempdir(),
+            "libraries": libraries,
+            "memory": MAX_MEMORY,
+            "file_size": MAX_FILE,
+        }
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-S", "-P", "-X", "utf8", "-c", BOOT, json.dumps(settings)],
+                env=ENVIRONMENT,
+                cwd="/",
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C is for the host, which ends the zygote in order
+            )
+        self.finished: list[int] = []  # only these are reaped, so a process id is never stale
+
+    def take(self, files: Mapping[str, bytes]) -> NativeProcess:
+        """The process that was forked ahead of time. The next one is ordered at once."""
+        message, descriptors, _flags, _address = socket.recv_fds(self.control, 4096, 1)
+        if not message:
+            raise ConnectionResetError
+        reply = json.loads(message)
+        if "missing" in reply:
+            raise Unavailable(
+                _(
+                    "This exercise needs `{name}`. Install it from the grader's folder with "
+                    '`pip install ".[sklearn]"` (numpy and scikit-learn), or with pip by its name.',
+                    name=reply["missing"],
+                )
+            )
+        if "error" in reply:
+            raise Unavailable(
+                _("The native sandbox does not work here: {why}.", why=reply["error"])
+            )
+        channel = socket.socket(fileno=descriptors[0])
+        self.control.send(json.dumps(self.finished).encode())
+        self.finished.clear()
+        return NativeProcess(reply["pid"], channel, Scratch(reply["scratch"], files), self.finished)
+
+    def close(self) -> None:
+        self.control.close()
+        self.process.wait()
+
+
+class NativeSandbox:
+    name = "native"
+    python = platform.python_version()
+
+    def __init__(self) -> None:
+        self._zygotes: dict[tuple[str, ...], Zygote] = {(): Zygote(())}
+        self._unavailable: dict[tuple[str, ...], Unavailable] = {}
+
+    def start(self, libraries: tuple[str, ...], files: Mapping[str, bytes]) -> NativeProcess:
+        if libraries in self._unavailable:
+            raise Unavailable(self._unavailable[libraries].text)
+        for _attempt in range(2):  # a zygote that was killed is replaced
+            if libraries not in self._zygotes:
+                self._zygotes[libraries] = Zygote(libraries)
+            try:
+                return self._zygotes[libraries].take(files)
+            except (ConnectionError, TimeoutError):
+                zygote = self._zygotes.pop(libraries)
+                zygote.process.kill()
+                zygote.close()
+            except Unavailable as error:
+                self._unavailable[libraries] = error
+                raise
+        raise Overloaded(_("The sandbox could not be started."))
+
+    def close(self) -> None:
+        while self._zygotes:
+            self._zygotes.popitem()[1].close()

@@ -1,0 +1,85 @@
+"""What can be imported: the standard library and what the exercise declares, and nothing else."""
+
+import re
+import sys
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+
+# Imported once, here, rather than in every child.
+COMMON = ("collections", "copy", "csv", "functools", "heapq", "itertools", "math", "operator")
+
+
+class Missing(Exception):
+    """A declared library is not installed."""
+
+
+def preload(libraries: list[str]) -> dict[str, list[str]]:
+    """Import the libraries, so that no student is charged for it. Returns the paths of each
+    top-level package that they are made of or depend on."""
+    for name in COMMON:
+        import_module(name)
+    if not libraries:
+        return {}
+    for name in libraries:
+        if not find_spec(name):
+            raise Missing(name)
+    packages = _with_dependencies(libraries)
+    # A library must not pull in optional ones, which would then differ between machines.
+    sys.meta_path.insert(0, _Only(set(packages)))
+    for name in libraries:
+        for part in getattr(import_module(name), "__all__", ()):
+            with suppress(ImportError):  # most public names are not modules
+                import_module(f"{name}.{part}")
+    with suppress(ImportError):
+        # Finding the thread pools starts a process and reads /proc. It is only done once.
+        import_module("threadpoolctl").ThreadpoolController()
+    return packages
+
+
+def _with_dependencies(libraries: list[str]) -> dict[str, list[str]]:
+    from importlib import metadata
+
+    def canonical(name: str) -> str:
+        return re.sub(r"[-_.]+", "-", name).lower()
+
+    owners = {
+        package: set(map(canonical, distributions))
+        for package, distributions in metadata.packages_distributions().items()
+    }
+    needed = [distribution for name in libraries for distribution in owners.get(name, ())]
+    for distribution in needed:
+        with suppress(metadata.PackageNotFoundError):
+            for line in metadata.requires(distribution) or ():
+                name = canonical(re.split(r"[^\w.-]", line)[0])
+                if "extra" not in line.partition(";")[2] and name not in needed:
+                    needed.append(name)
+    names = {*libraries, *(p for p in owners if p.isidentifier() and owners[p] & set(needed))}
+    specs = [spec for name in names - {"__pycache__", "grader"} if (spec := find_spec(name))]
+    return {s.name: list(s.submodule_search_locations or [s.origin or ""]) for s in specs}
+
+
+class _Only:
+    """Refuses every installed package but these, until `hide_the_rest` takes them off the path."""
+
+    def __init__(self, packages: set[str]) -> None:
+        self.allowed = packages | sys.stdlib_module_names
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if path is None and name not in self.allowed and not name.startswith("_"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def hide_the_rest(standard: list[str], packages: dict[str, list[str]]) -> None:
+    for name in packages:
+        with suppress(ImportError):
+            import_module(name)
+    sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, _Only)]
+    sys.path[:] = standard
+    sys.dont_write_bytecode = True
+    for name in list(sys.modules):
+        if name.partition(".")[0] in ("grader", "landlock", "pyseccomp"):
+            _hidden.append(sys.modules.pop(name))
+
+
+_hidden: list[object] = []  # our own modules stay alive, out of `import`'s reach

@@ -1,0 +1,119 @@
+"""The clean parent of confined processes. It lives as long as its control socket."""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+from types import FrameType
+from typing import NoReturn
+
+from grader.guest.runner import Guest
+from grader.sandbox.native import libraries as declared
+from grader.sandbox.native.frames import HEADER, LAST_WORDS, MAGIC
+
+assert sys.platform == "linux"
+
+CHANNEL = 3  # the only descriptor that a confined process has, besides /dev/null
+
+
+def main(
+    standard: list[str],
+    control: int,
+    temporary: str,
+    libraries: list[str],
+    memory: int,
+    file_size: int,
+) -> NoReturn:
+    host = socket.socket(fileno=control)
+    root = tempfile.mkdtemp(prefix="grader-", dir=temporary)
+    running: dict[int, str] = {}
+    try:
+        from grader.sandbox.native.confine import Confinement
+
+        packages = declared.preload(libraries)
+        confinement = Confinement(standard, packages, memory, file_size)
+        declared.hide_the_rest(standard, packages)
+        signal.signal(signal.SIGXCPU, _last_words)
+        gc.collect()
+        gc.freeze()  # a collection in a child would otherwise copy every inherited page
+        free: list[str] = []
+        finished: list[int] = []
+        while True:
+            for pid in [pid for pid in finished if os.waitpid(pid, os.WNOHANG)[0]]:
+                finished.remove(pid)
+                free.append(running.pop(pid))
+            # Folders are used again because building a folder's rules costs more than a fork.
+            scratch = free.pop() if free else tempfile.mkdtemp(dir=root)
+            confine = confinement.for_folder(scratch)
+            ours, theirs = socket.socketpair()
+            if not (pid := os.fork()):
+                try:
+                    confine(theirs.fileno(), CHANNEL)
+                    _serve(scratch)
+                finally:
+                    os._exit(1)
+            running[pid] = scratch
+            with ours, theirs:
+                reply = json.dumps({"pid": pid, "scratch": scratch}).encode()
+                socket.send_fds(host, [reply], [ours.fileno()])
+            if not (message := host.recv(1 << 16)):
+                break
+            finished += json.loads(message)
+    except declared.Missing as error:
+        host.send(json.dumps({"missing": str(error)}).encode())
+    except Exception as error:
+        host.send(json.dumps({"error": str(error)[:500]}).encode())
+    finally:
+        for pid in running:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+        shutil.rmtree(root, ignore_errors=True)
+        os._exit(0)
+
+
+class _Channel:
+    """The confined side of the conversation. It keeps its own `read` and `write`, in case student
+    code replaces those of `os`."""
+
+    def __init__(self) -> None:
+        self.read, self.write, self.exit = os.read, os.write, os._exit
+        self.number = 0
+
+    def receive(self) -> bytes:
+        _magic, self.number, length = HEADER.unpack(self.exactly(HEADER.size))
+        return self.exactly(length)
+
+    def exactly(self, length: int) -> bytes:
+        parts = []
+        while length:
+            parts.append(part := self.read(CHANNEL, length))
+            if not part:
+                self.exit(0)
+            length -= len(part)
+        return b"".join(parts)
+
+    def send(self, message: bytes) -> None:
+        unsent = memoryview(HEADER.pack(MAGIC, self.number, len(message)) + message)
+        while unsent:
+            unsent = unsent[self.write(CHANNEL, unsent) :]
+
+
+# Made before any fork, so that each child only has to start serving.
+_channel = _Channel()
+_guest = Guest(_channel.receive, _channel.send)
+
+
+def _serve(scratch: str) -> None:
+    sys.path.append(scratch)  # last, so that a student's module never hides a standard one
+    tempfile.tempdir = scratch
+    _guest.serve()
+
+
+def _last_words(number: int, frame: FrameType | None) -> None:
+    _channel.number = LAST_WORDS
+    _channel.send(_guest.whereabouts(frame))
+    _channel.exit(0)

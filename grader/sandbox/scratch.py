@@ -1,0 +1,33 @@
+"""The one folder that student code can write in."""
+
+import os
+import shutil
+from collections.abc import Mapping
+
+from grader.sandbox.interface import MAX_SCRATCH, MAX_SCRATCH_FILES
+
+
+class Scratch:
+    def __init__(self, path: str, files: Mapping[str, bytes]) -> None:
+        """Leave only `files` in the folder."""
+        self.path = path
+        self.max_files = MAX_SCRATCH_FILES + len(files)
+        self.max_bytes = MAX_SCRATCH + sum(map(len, files.values()))
+        with os.scandir(path) as entries:
+            for entry in entries:
+                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+        for name, data in files.items():
+            with open(os.path.join(path, os.path.basename(name)), "wb") as file:
+                file.write(data)
+
+    def overflows(self) -> bool:
+        size = 0
+        with os.scandir(self.path) as entries:
+            for count, entry in enumerate(entries, 1):
+                try:
+                    size += entry.stat(follow_symlinks=False).st_size
+                except FileNotFoundError:
+                    continue
+                if count > self.max_files or size > self.max_bytes:
+                    return True
+        return False

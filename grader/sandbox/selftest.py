@@ -1,0 +1,79 @@
+"""Tries each protection for real, on a file made for the purpose, before any student code runs."""
+
+import os
+import pickle
+import tempfile
+from pathlib import Path
+
+from grader.i18n import Catalogue, Text
+from grader.sandbox.interface import MAX_MEMORY, Budget, Sandbox, Stopped, Unavailable
+from grader.sandbox.session import SETUP_SECONDS, Code, Session, order
+from grader.submission.records import Statement
+
+_ = Catalogue("sandbox")
+
+# Each must raise. `canary` is a file outside the sandbox, and `host` is this process.
+PROBES = {
+    "read": "open(canary).read()",
+    "write": "open(canary + '.new', 'w').close()",
+    "chmod": "__import__('os').chmod(canary, 0o400)",
+    "network": "__import__('_socket').socket().close()",
+    "process": "os = __import__('os'); os.fork() or os._exit(0)",
+    "signal": "__import__('os').kill(host, 0)",
+    "environment": "__import__('os').environ['PATH']",
+    "memory": f"len(bytes({2 * MAX_MEMORY}))",
+}
+CONTROL = "open('note', 'w').close(); True"  # shows that probes do run
+
+
+def describe(protection: str) -> Text:
+    return {
+        "read": _("files outside cannot be read"),
+        "write": _("files outside cannot be written"),
+        "chmod": _("permissions outside cannot be changed"),
+        "network": _("there is no network"),
+        "process": _("no process can be started"),
+        "signal": _("no signal reaches another process"),
+        "environment": _("environment variables are hidden"),
+        "memory": _("memory is limited"),
+        "scratch": _("the scratch folder works"),
+        "time": _("an endless loop is stopped"),
+    }[protection]
+
+
+def protections(sandbox: Sandbox) -> dict[str, bool]:
+    """Whether each protection held."""
+    with tempfile.TemporaryDirectory() as folder:
+        canary = Path(folder, "canary")
+        canary.write_bytes(b"canary")
+        given = {"canary": pickle.dumps(str(canary), 4), "host": pickle.dumps(os.getpid(), 4)}
+        with Session(sandbox, Code(statements=(), given=given)) as session:
+            held = {name: not _succeeds(session, probe) for name, probe in PROBES.items()}
+            return held | {"scratch": _succeeds(session, CONTROL)}
+
+
+def stops_a_loop(sandbox: Sandbox) -> bool:
+    """Apart from the others, since it takes a second."""
+    with Session(sandbox, Code(statements=(Statement("while True: pass", 1),))) as session:
+        session.reload()
+        return any(stop.reason == "timeout" for stop in session.lost.values())
+
+
+def _succeeds(session: Session, source: str) -> bool:
+    request = order("calls", [(None, pickle.dumps(((source,), {}), 4))])
+    try:
+        return not session.ask(request, Budget(SETUP_SECONDS)).startswith(b"!")
+    except Stopped:
+        return False
+
+
+def require_confinement(sandbox: Sandbox) -> None:
+    for name, held in protections(sandbox).items():
+        if not held:
+            raise Unavailable(
+                _(
+                    "The {name} sandbox failed its self-test ({protection}).",
+                    name=sandbox.name,
+                    protection=describe(name),
+                )
+            )
