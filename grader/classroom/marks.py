@@ -1,0 +1,188 @@
+"""From scores to marks. This is the only place that decides a student's final mark:
+
+1. the attempt that counts is the last one, or the best;
+2. the teacher's points for an exercise replace the computed ones;
+3. the total goes on the teacher's scale, and is rounded once;
+4. the teacher's own total replaces all that, unrounded;
+5. otherwise someone who handed in nothing, or who has an ungraded exercise, has no mark: never 0.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.records import Attempt, ExerciseSummary, Marking, Review, Student
+from grader.course.records import Course, Task
+from grader.errors import InputError
+from grader.i18n import Catalogue, Text, number
+
+_ = Catalogue("classroom")
+
+Status = Literal["graded", "overridden", "absent", "pending", "not_graded"]
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    student: Student
+    label: str  # the student's name, told apart from any namesake's
+    attempt: Attempt | None  # the one that counts
+    attempts: int
+    status: Status
+    mark: float | None  # final, on the scale
+    computed: float | None  # what it would be without the teacher's decisions
+    points: dict[str, float | None]  # by exercise, overrides included
+    total: float | None  # of those points
+    overrides: dict[str, Review]  # those in force, by exercise ("" for the total)
+    comment: str
+    history: tuple[Review, ...]
+
+    def exercise(self, id: str) -> ExerciseSummary | None:
+        return (
+            next((e for e in self.attempt.exercises if e.id == id), None) if self.attempt else None
+        )
+
+    @property
+    def outdated(self) -> bool:
+        """The student handed in again after the teacher set a mark."""
+        attempt = self.attempt
+        return attempt is not None and any(r.at < attempt.at for r in self.overrides.values())
+
+
+class Sheet:
+    """A class's marks on one task, as they are now. Every export and page is made from one."""
+
+    def __init__(self, book: Gradebook, class_id: int, course: Course, task: Task) -> None:
+        self.book, self.class_id, self.course, self.task = book, class_id, course, task
+        self.marking = book.marking(class_id, task.id) or Marking(scale=course.scale)
+        attempts: dict[int, list[Attempt]] = defaultdict(list)
+        for attempt in book.class_attempts(class_id, task.id):
+            attempts[attempt.student_id].append(attempt)
+        reviews: dict[int, list[Review]] = defaultdict(list)
+        for review in book.reviews(class_id, task.id):
+            reviews[review.student_id].append(review)
+        students = book.students(class_id)
+        self.rows = [
+            make_row(student, label, task, self.marking, attempts[student.id], reviews[student.id])
+            for student, label in zip(students, labels(students), strict=True)
+        ]
+
+    def override(self, student_id: int, mark: float | None, exercise: str = "") -> None:
+        """Check and store the teacher's mark: a total on the scale, or an exercise's points.
+        None withdraws it. Make a new Sheet to see the effect."""
+        limits = {e.id: e.points for e in self.task.exercises} | {"": self.marking.scale}
+        if exercise not in limits:
+            known = ", ".join(e.id for e in self.task.exercises)
+            raise InputError(
+                _(
+                    "There is no exercise `{id}` here. Choose among: {known}.",
+                    id=exercise,
+                    known=known,
+                )
+            )
+        if mark is not None and not 0 <= mark <= limits[exercise]:
+            raise InputError(_("The mark must be from 0 to {top}.", top=number(limits[exercise])))
+        self.book.override(student_id, self.task.id, mark, limits[exercise], exercise)
+
+    def moved(self) -> list[tuple[Row, float | None]]:
+        """Those whose computed mark changed when they were last regraded, and what it was."""
+        pairs = [
+            (row, on_scale(*row.attempt.before, self.marking))
+            for row in self.rows
+            if row.attempt and row.attempt.before
+        ]
+        return [(row, before) for row, before in pairs if before != row.computed]
+
+
+def labels(students: Sequence[Student]) -> list[str]:
+    """Names, with the LMS's id (else the gradebook's) after those that two people share."""
+    uses = Counter(student.shown.casefold() for student in students)
+    return [
+        s.shown if uses[s.shown.casefold()] == 1 else f"{s.shown} ({s.lms_id or f'#{s.id}'})"
+        for s in students
+    ]
+
+
+def counted(attempts: Sequence[Attempt], marking: Marking) -> Attempt | None:
+    """The attempt that counts. For `best`, the latest of the best among those that have a mark."""
+    marked = [a for a in reversed(attempts) if a.score is not None]
+    if marking.keep == "best" and marked:
+        return max(marked, key=lambda a: (a.score or 0) / (a.max_score or 1))
+    return attempts[-1] if attempts else None
+
+
+def on_scale(score: float | None, out_of: float, marking: Marking) -> float | None:
+    if score is None:
+        return None
+    # Six decimals absorb the error of floats, which would tip an exact 12.25 up to 12.5.
+    steps = round(score * marking.scale / (out_of or 1) / marking.step, 6)
+    whole = {"nearest": math.floor(steps + 0.5), "up": math.ceil(steps), "down": math.floor(steps)}
+    if score >= out_of > 0:  # full marks stay full, also when the step does not divide the scale
+        return marking.scale
+    return min(round(whole[marking.rounding] * marking.step, 6), marking.scale)
+
+
+def make_row(
+    student: Student,
+    label: str,
+    task: Task,
+    marking: Marking,
+    attempts: Sequence[Attempt],
+    history: Sequence[Review],
+) -> Row:
+    attempt = counted(attempts, marking)
+    # A result from before the task changed is marked out of its own points.
+    graded = attempt.exercises if attempt else ()
+    limits = {e.id: e.max_score for e in graded} or {e.id: e.points for e in task.exercises}
+    points = dict.fromkeys(limits) | {e.id: e.score for e in graded}
+    latest = {review.exercise: review for review in history if review.kind == "mark"}
+    overrides = {
+        id: r for id, r in latest.items() if r.mark is not None and (id in limits or not id)
+    }
+    points |= {id: _rescaled(review, limits[id]) for id, review in overrides.items() if id}
+    known = [value for value in points.values() if value is not None]
+    total = round(sum(known), 6) if len(known) == len(points) else None
+    mark = on_scale(total, round(sum(limits.values()), 6), marking)
+    if "" in overrides:
+        mark = _rescaled(overrides[""], marking.scale)
+    return Row(
+        student=student,
+        label=label,
+        attempt=attempt,
+        attempts=len(attempts),
+        status=_status(mark, attempt, bool(overrides)),
+        mark=mark,
+        computed=on_scale(attempt.score, attempt.max_score, marking) if attempt else None,
+        points=points,
+        total=total,
+        overrides=overrides,
+        comment=next((r.comment for r in reversed(history) if r.kind == "comment"), ""),
+        history=tuple(history),
+    )
+
+
+def _rescaled(review: Review, out_of: float) -> float:
+    """The teacher's 15 out of 20 is 7.5 once the scale is 10."""
+    return round((review.mark or 0) * out_of / (review.out_of or 1), 2)
+
+
+def _status(mark: float | None, attempt: Attempt | None, overridden: bool) -> Status:
+    if mark is not None:
+        return "overridden" if overridden else "graded"
+    if attempt is None:
+        return "absent"
+    return "pending" if attempt.pending else "not_graded"
+
+
+@cache
+def status_text(status: Status) -> Text:
+    return {
+        "graded": _("graded"),
+        "overridden": _("set by the teacher"),
+        "absent": _("nothing handed in"),
+        "pending": _("waiting to be graded"),
+        "not_graded": _("NOT GRADED"),
+    }[status]

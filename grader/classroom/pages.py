@@ -1,0 +1,84 @@
+"""A student's report. Its body is the costly part: workers render it, and the gradebook keeps it."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from grader.cache import digest, stamp
+from grader.course.records import Course
+from grader.i18n import Catalogue
+from grader.paths import BUNDLED, PACKAGE
+from grader.results import Result
+
+if TYPE_CHECKING:
+    from grader.classroom.marks import Row, Sheet
+
+_ = Catalogue("classroom")
+
+SLOT = "<!--reports-->"  # where the bodies go in classroom/reports.html; users' text has no `<`
+
+
+def look(course: Course, lang: str) -> str:
+    """Changes with whatever could change a page made from the same marks."""
+    folders = {PACKAGE, BUNDLED / "templates", course.root / "templates"}
+    return digest(lang, stamp(*sorted(folder for folder in folders if folder.is_dir())))
+
+
+def page(template: str, lang: str, course: Course, /, **values: Any) -> str:
+    from grader.render.pages import render
+
+    return render(f"classroom/{template}", lang, _, course, **values)
+
+
+def deflated_body(result: Result, lang: str, course: Course) -> bytes:
+    html = page("body.html", lang, course, result=result, comment="", adjusted={})
+    return zlib.compress(html.encode(), 1)
+
+
+class Reports:
+    """The reports of a sheet, each with the teacher's mark and comment, and nobody else's data."""
+
+    def __init__(self, sheet: "Sheet", lang: str) -> None:
+        self.sheet, self.lang = sheet, lang
+        self._look = look(sheet.course, lang)
+        self.rows = [row for row in sheet.rows if row.attempt and not row.attempt.pending]
+
+    def one(self, row: "Row") -> bytes:
+        """A page that needs no other file, for one of `rows`."""
+        return b"".join(self._document(row.student.shown, [row]))
+
+    def all(self) -> Iterator[bytes]:
+        """One page to print, piece by piece: each student starts a new sheet of paper."""
+        return self._document(_("All reports")[self.lang], self.rows)
+
+    def _document(self, title: str, rows: Iterable["Row"]) -> Iterator[bytes]:
+        frame = self._page("reports.html", title=title, task=self.sheet.task)
+        head, _slot, foot = frame.partition(SLOT.encode())
+        yield head
+        for row in rows:
+            yield b'<div class="student">%b%b</div>\n' % (self._banner(row), self._body(row))
+        yield foot
+
+    def _banner(self, row: "Row") -> bytes:
+        """The mark, when the teacher's scale or rounding makes it differ from the points."""
+        scale = self.sheet.marking.scale
+        assert row.attempt
+        same = row.attempt.max_score == scale and ("" in row.overrides or row.mark == row.total)
+        return (
+            b"" if row.mark is None or same else self._page("mark.html", mark=row.mark, scale=scale)
+        )
+
+    def _body(self, row: "Row") -> bytes:
+        book, attempt = self.sheet.book, row.attempt
+        assert attempt
+        if not (row.overrides or row.comment) and (kept := book.body(attempt.id, self._look)):
+            return zlib.decompress(kept)
+        if (result := book.result(attempt.id)) is None:  # deleted since the sheet was made
+            return b""
+        adjusted = {id: row.points[id] for id in row.overrides if id}
+        if "" in row.overrides:
+            adjusted[""] = (row.mark or 0) * attempt.max_score / self.sheet.marking.scale
+        return self._page("body.html", result=result, comment=row.comment, adjusted=adjusted)
+
+    def _page(self, template: str, **values: Any) -> bytes:
+        return page(template, self.lang, self.sheet.course, **values).encode()

@@ -1,0 +1,19 @@
+"""A course as files, for machines that do not share this one's disk."""
+
+from pathlib import Path
+
+from grader.cache import files_under
+from grader.course.records import Course
+from grader.paths import BUNDLED
+
+
+def files_of(root: Path, *folders: str) -> dict[str, bytes]:
+    paths = [
+        Path(f.path) for name in folders if (root / name).is_dir() for f in files_under(root / name)
+    ]
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+def course_files(course: Course) -> dict[str, bytes]:
+    own_templates = () if course.root == BUNDLED else ("templates",)
+    return files_of(course.root, "exercises", "solutions", *own_templates)

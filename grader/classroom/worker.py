@@ -1,0 +1,125 @@
+"""What runs in a worker, on this machine or on a cluster: one warm Grader, fed with jobs."""
+
+import atexit
+import os
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from grader.course.records import Course
+from grader.errors import GraderError
+from grader.i18n import Catalogue
+from grader.results import Result
+from grader.submission.records import File
+from grader.version import VERSION
+
+if TYPE_CHECKING:
+    from grader import Grader
+
+_ = Catalogue("classroom")
+
+
+class Job(Struct, frozen=True):
+    id: int  # the caller's own: an attempt's id, say
+    task: str
+    files: tuple[File, ...]
+    student: str = ""
+    secret: bytes | None = None  # grade hand calculations on the student's own numbers
+    lang: str | None = None  # also render the report's body, in this language
+
+
+class Outcome(Struct, frozen=True):
+    id: int
+    result: Result
+    body: bytes = b""  # deflated HTML
+
+
+class Setup(Struct, frozen=True):
+    """All that a worker needs to start: the course, or its files when there is no shared disk."""
+
+    course: Course | dict[str, bytes]
+    versions: dict[str, str]  # by task
+    sandbox: str | None
+    engine: str = VERSION
+
+
+class _Desk:
+    """The process's one Grader. A cluster's worker may have several threads: they take turns."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.key = ""
+        self.stack = ExitStack()
+        self.grader: Grader
+        self.course: Course
+        atexit.register(self.stack.close)
+
+    def open(self, key: str, setup: Setup) -> None:
+        from grader import Grader
+
+        self.key = ""
+        self.stack.close()
+        course = setup.course if isinstance(setup.course, Course) else self._unpack(setup.course)
+        versions = {id: task.version for id, task in course.tasks.items()}
+        if (versions, VERSION) != (setup.versions, setup.engine):
+            raise GraderError(_("A worker does not have the same version of the grader or course."))
+        self.grader = self.stack.enter_context(Grader(course, sandbox=setup.sandbox))
+        self.course, self.key = course, key
+
+    def _unpack(self, files: dict[str, bytes]) -> Course:
+        from tempfile import TemporaryDirectory
+
+        from grader.course import open_course
+
+        root = Path(self.stack.enter_context(TemporaryDirectory(prefix="grader-course-")))
+        for folder in ("exercises", "solutions"):
+            (root / folder).mkdir()
+        for name, data in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(data)
+        return open_course(root)
+
+    def grade(self, job: Job) -> Outcome:
+        task = self.course.task(job.task)
+        result = self.grader.grade(task, job.files, student=job.student, secret=job.secret)
+        if job.lang is None:
+            return Outcome(job.id, result)
+        from grader.classroom.pages import deflated_body
+
+        return Outcome(job.id, result, deflated_body(result, job.lang, self.course))
+
+
+_desk = _Desk()
+
+
+def work(
+    key: str, setup: Setup | None, prepare: Sequence[str], jobs: Sequence[Job]
+) -> list[Outcome] | None:
+    """Prepare these tasks, then grade these jobs. None asks for the set-up that `key` stands for:
+    it is sent only to workers that lack it, those that join or restart mid-run included."""
+    with _desk.lock:
+        if _desk.key != key:
+            if setup is None:
+                return None
+            _desk.open(key, setup)
+        for id in prepare:
+            _desk.grader.prepare(_desk.course.task(id))
+        return [_desk.grade(job) for job in jobs]
+
+
+def follow(lifeline: Any) -> None:
+    """Tie a local worker to its parent, which holds the other end of this pipe: the worker ends
+    when the parent closes it or is killed. Ctrl-C is the parent's business."""
+    import signal
+    from multiprocessing.connection import wait
+
+    def watch() -> None:
+        wait([lifeline])
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
