@@ -1,0 +1,131 @@
+"""The pictures of `kppv`."""
+
+import math
+
+import plot
+
+WORDS = {
+    "fr": {
+        "x": "Points de vie",
+        "y": "Attaque",
+        "target": "cible",
+        "table": "Les 34 Pokémon et les trois cibles",
+        "distances": "Une distance par Pokémon",
+        "ranks": "Les Pokémon les plus proches de cible_3, par rang",
+        "circle": "Les 5 plus proches voisins de cible_3",
+        "effect": "Les 1, 3 et 9 plus proches voisins de (90 ; 60)",
+        "yours": "Tes voisins",
+        "right": "Les voisins attendus",
+    },
+    "en": {
+        "x": "Hit points",
+        "y": "Attack",
+        "target": "target",
+        "table": "The 34 Pokémon and the three targets",
+        "distances": "One distance for each Pokémon",
+        "ranks": "The Pokémon nearest to cible_3, by rank",
+        "circle": "The 5 nearest neighbours of cible_3",
+        "effect": "The 1, 3 and 9 nearest neighbours of (90, 60)",
+        "yours": "Your neighbours",
+        "right": "The expected neighbours",
+    },
+}
+
+
+def pokemons(given, lang):
+    names = ("cible_1", "cible_2", "cible_3")
+    targets = [_target(given[name], lang)._replace(label=name[-1]) for name in names]
+    return _scatter(_points(given["pokemons"]) + targets, "table", lang, size=(320, 460))
+
+
+def all_distances(given, lang):
+    points, target = _points(given["pokemons"]), _target(given["cible_1"], lang, "cible_1")
+    segments = [(target, point) for point in points]
+    return _scatter([*points, target], "distances", lang, segments=segments, size=(260, 360))
+
+
+def ranks(given, lang):
+    target = _target(given["cible_3"], lang, "cible_3")
+    nearest = _nearest(given["pokemons"], target)[:6]
+    points = [point._replace(label=str(rank)) for rank, point in enumerate(nearest, 1)]
+    segments = [(target, point) for point in points]
+    return _scatter([*points, target], "ranks", lang, segments=segments, size=(320, 280))
+
+
+def circle(given, lang):
+    return _circles(given["pokemons"], _target(given["cible_3"], lang, "cible_3"), [5], lang)
+
+
+def effect_of_k(given, lang):
+    target = _target({"Points de vie": 90, "Attaque": 60}, lang)
+    return _circles(given["pokemons"], target, [1, 3, 9], lang, "effect")
+
+
+def compare_neighbours(answer, expected, pokemons, cible, k, lang):
+    """The pupil's neighbours beside the right ones, or None if that would show nothing."""
+    points, target, words = _points(pokemons), _target(cible, lang), WORDS[lang]
+    yours, right = (_locate(rows, pokemons, target) for rows in (answer, expected))
+    if yours is None or right is None or yours == right:
+        return None
+    panels = [
+        plot.panel(
+            [*(p._replace(ringed=True) if i in kept else p for i, p in enumerate(points)), target],
+            words["x"],
+            words["y"],
+            title=f"{words[title]} ({len(kept)})",
+            size=(200, 200),
+            segments=[(target, points[index]) for index in sorted(kept)],
+        )
+        for title, kept in (("yours", yours), ("right", right))
+    ]
+    return plot.figure(panels, f"{words['yours']} / {words['right']} (k = {k})")
+
+
+def _locate(rows, table, target):
+    """Where a pupil's rows are in the table. None unless each is a different row of it."""
+    if not isinstance(rows, list | tuple) or len(rows) > len(table):
+        return None
+    found = set()
+    for row in rows:
+        if not isinstance(row, list | tuple) or len(row) != 3:
+            return None
+        name, kind, distance = row
+        if not isinstance(distance, int | float) or not 0 <= distance < 1e9:
+            return None
+        gaps = [
+            (abs(math.dist((p["Points de vie"], p["Attaque"]), target[:2]) - distance), index)
+            for index, p in enumerate(table)
+            if p["Nom"] == name and p["Type"] == kind and index not in found
+        ]
+        if not gaps:
+            return None
+        found.add(min(gaps)[1])  # among namesakes, the one at that distance
+    return found
+
+
+def _circles(table, target, ks, lang, title="circle"):
+    nearest = _nearest(table, target)
+    radii = [math.dist(point[:2], target[:2]) for point in nearest]
+    # Each circle passes between the last neighbour and the next point.
+    circles = [(target, (radii[k - 1] + radii[k]) / 2) for k in ks]
+    reach = 1.3 * circles[-1][1]
+    shown = [p for p in nearest if max(abs(p.x - target.x), abs(p.y - target.y)) <= reach]
+    return _scatter([*shown, target], title, lang, circles=circles)
+
+
+def _scatter(points, title, lang, **options):
+    words = WORDS[lang]
+    return plot.scatter(points, words["x"], words["y"], words[title], title=words[title], **options)
+
+
+def _nearest(table, target):
+    return sorted(_points(table), key=lambda point: math.dist(point[:2], target[:2]))
+
+
+def _points(table):
+    return [plot.Point(row["Points de vie"], row["Attaque"], row["Type"]) for row in table]
+
+
+def _target(row, lang, name=""):
+    kind = name or WORDS[lang]["target"]
+    return plot.Point(row["Points de vie"], row["Attaque"], kind, target=True)

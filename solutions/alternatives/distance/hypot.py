@@ -1,0 +1,7 @@
+from math import hypot
+
+
+def distance(pokemon, cible):
+    dx = pokemon["Points de vie"] - cible["Points de vie"]
+    dy = pokemon["Attaque"] - cible["Attaque"]
+    return hypot(dx, dy)

@@ -1,0 +1,5 @@
+from distance import distance
+
+
+def cree_liste(pokemons, cible):
+    return [[p["Nom"], p["Type"], round(distance(p, cible))] for p in pokemons]

@@ -1,0 +1,7 @@
+from math import sqrt
+
+
+def distance(pokemon, cible):
+    dx = cible["Points de vie"] - pokemon["Points de vie"]
+    dy = cible["Attaque"] - pokemon["Attaque"]
+    return sqrt((dx ^ 2) + (dy ^ 2))

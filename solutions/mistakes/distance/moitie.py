@@ -1,0 +1,4 @@
+def distance(pokemon, cible):
+    dx = pokemon["Points de vie"] - cible["Points de vie"]
+    dy = pokemon["Attaque"] - cible["Attaque"]
+    return (dx**2 + dy**2) ** 1 / 2

@@ -1,0 +1,2 @@
+def distance(pokemon, cible):
+    return abs(pokemon["Attaque"] - cible["Attaque"])

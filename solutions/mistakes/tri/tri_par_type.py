@@ -1,0 +1,6 @@
+from cree_liste import cree_liste
+
+
+def cree_liste_triee(pokemons, cible):
+    lignes = cree_liste(pokemons, cible)
+    return sorted(lignes, key=lambda ligne: ligne[1])

@@ -1,0 +1,3 @@
+def vote(voisins):
+    types = [voisin[1] for voisin in voisins]
+    return "Psy" if types.count("Psy") >= len(types) / 2 else "Eau"

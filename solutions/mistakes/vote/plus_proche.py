@@ -1,0 +1,2 @@
+def vote(voisins):
+    return voisins[0][1]
