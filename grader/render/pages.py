@@ -10,6 +10,7 @@ import marshal
 from base64 import b64encode
 from collections.abc import Callable, MutableMapping
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ from markupsafe import Markup, escape
 from grader.cache import cached, digest
 from grader.i18n import Catalogue, Text, number, printable
 from grader.paths import BUNDLED
-from grader.render import listing, wording
+from grader.render import listing, python_text, wording
 
 if TYPE_CHECKING:
     from grader.course.records import Course
@@ -82,7 +83,8 @@ def _environment(lang: str, catalogue: Catalogue, root: Path | None) -> jinja2.E
         render_gettext=_translator(wording._, lang),
         wording=wording,
         listing=lambda result: listing.listing(result, lang),
-        sections=lambda task: _sections(task, lang),
+        statements=lambda: import_module("grader.render.statement"),  # reports do without it
+        python_text=python_text,
     )
     environment.filters.update(
         text=shown,
@@ -92,7 +94,7 @@ def _environment(lang: str, catalogue: Catalogue, root: Path | None) -> jinja2.E
         tone=wording.tone,
         status=wording.status,
         python=listing.highlight,
-        svg=lambda figure: _image(figure[lang] if isinstance(figure, Text) else figure),
+        svg=lambda figure: image_address(figure[lang] if isinstance(figure, Text) else figure),
         markdown=lambda text, level=1: _markdown(str(shown(text)), level),
     )
     return environment
@@ -102,7 +104,7 @@ def _translator(catalogue: Catalogue, lang: str) -> Callable[..., str]:
     return lambda message, /, **values: catalogue(message, **values)[lang]
 
 
-def _image(svg: str) -> Markup:
+def image_address(svg: str) -> Markup:
     """As an image, an SVG runs no script and loads nothing."""
     return Markup("data:image/svg+xml;base64," + b64encode(svg.encode(errors="replace")).decode())
 
@@ -111,9 +113,3 @@ def _markdown(text: str, level: int) -> Markup:
     from grader.render.prose import to_html
 
     return to_html(text, level)
-
-
-def _sections(task: Any, lang: str) -> object:
-    from grader.render.statement import sections
-
-    return sections(task, lang)

@@ -1,0 +1,54 @@
+"""`grader stub`"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.common import Context, subcommand
+from grader.errors import InputError
+from grader.i18n import Catalogue, Text
+
+_ = Catalogue("render")
+
+
+@click.argument("id")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    default=".",
+    metavar="DIR",
+    help="Where to write. Default: this folder.",
+)
+@click.option("--notebook", is_flag=True, help="Also write ID.ipynb.")
+@click.option("--student", metavar="NAME", help="Give hand calculations this student's numbers.")
+@subcommand("stub")
+def command(context: Context, id: str, out: Path, notebook: bool, student: str | None) -> None:
+    """Write the file to fill in, its statement and its data.
+
+    A file that was edited is never overwritten.
+    """
+    from grader.render import handout, stub
+
+    task = context.task(id)
+    if student is not None:
+        if not (student := stub.header_name(student)):
+            raise InputError(_("`--student` is empty. Give the student's name."))
+        if stub.has_variants(task):
+            from grader.calculation import machine_secret, personalise
+
+            task = personalise(task, student, machine_secret())
+        else:
+            context.say(_("`{id}` is the same for every student.", id=id), err=True)
+    files = stub.stub_files(context.course, task, context.lang, notebook=notebook, student=student)
+    kept = handout.write(files, out)
+    for name in files:
+        if out / name not in kept:
+            context.say(Text.same(str(out / name)))
+    if kept:
+        raise InputError(
+            _(
+                "Not overwritten, because they may hold someone's work: {files}. "
+                "Move them, or choose another folder with `--out`.",
+                files=", ".join(map(str, kept)),
+            )
+        )
