@@ -122,7 +122,10 @@ def _decode(file: File) -> str:
     sample = text[:2000]
     if len(_CONTROL.findall(sample)) > 3 + len(sample) // 50:
         raise InputError(
-            _("`{name}` is not a text file. Save the code as a `.py` file, in UTF-8.", name=file.name)
+            _(
+                "`{name}` is not a text file. Save the code as a `.py` file, in UTF-8.",
+                name=file.name,
+            )
         )
     return text
 

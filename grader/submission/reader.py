@@ -1,19 +1,166 @@
-import ast
-from collections.abc import Sequence
+"""From files to a Submission."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from grader.course.records import Task
-from grader.results import Source
-from grader.submission.files import common_header, open_all
-from grader.submission.records import File, Statement, Submission
+from grader.i18n import Catalogue
+from grader.results import Feedback, Part, Source
+from grader.submission import needs, several, versions
+from grader.submission.explain import explain
+from grader.submission.files import Document, common_header, open_all
+from grader.submission.pieces import FILENAME, cut
+from grader.submission.records import Fault, File, Submission, reachable
+from grader.submission.versions import Work
+
+if TYPE_CHECKING:
+    from grader.submission.salvage import Salvage
+
+_ = Catalogue("submission")
+
+MAX_NOTES = 10
 
 
 def read(files: Sequence[File], task: Task) -> Submission:
-    documents, _refusals = open_all(files)
-    text = "\n".join(code for d in documents for _n, code in d.cells)
-    statements = tuple(
-        Statement(ast.get_source_segment(text, n) or "", n.lineno, isinstance(n, ast.FunctionDef))
-        for n in ast.parse(text).body
+    """One student's work. Raises InputError when none of the files can be read."""
+    documents, refusals = open_all(files)
+    given = task.given
+    modules: dict[str, int] = {}
+    program = any(exercise.kind == "program" for exercise in task.exercises)
+    shown = len(documents)
+    if len(documents) > 1:
+        # Modules come before the files that import them. A program's text is run whole, though,
+        # so its modules stay out of it.
+        imported = several.find_modules(documents).values()
+        order = sorted(range(shown), key=lambda index: (index in imported) == program)
+        documents = [documents[index] for index in order]
+        modules = several.find_modules(documents)
+        shown = (shown - len(set(imported)) if program else shown) or shown
+    source = _join(documents[:shown])
+    works = _parse(documents, given)
+    work = works[0] if len(works) == 1 else several.merge(documents, works, modules, task)
+    inner = {
+        n: several.module_statements(works[i], works, task, modules) for n, i in modules.items()
+    }
+    submission = _settle(work, task, modules, source)
+    notes = [
+        Feedback("remark", _("{reason} This file was left out.", reason=text)) for text in refusals
+    ]
+    submission = replace(
+        submission,
+        header=common_header(documents),
+        modules={
+            f"{name}.py": several.module_file(found, given, name if program else FILENAME)
+            for name, found in inner.items()
+        },
+        module_statements=inner,
+        notes=(*notes, *submission.notes),
     )
+    return _as_program(submission) if program else submission
+
+
+def _join(documents: Sequence[Document]) -> Source:
+    parts, texts, line = [], [], 1
+    for document in documents:
+        for number, code in document.cells:
+            parts.append(Part(line, document.name if len(documents) > 1 else "", number))
+            texts.append(code)
+            line += code.count("\n") + 1
+    name = ", ".join(document.name for document in documents)
+    return Source(name, "\n".join(texts), () if parts == [Part(1)] else tuple(parts))
+
+
+def _parse(documents: Sequence[Document], given: Collection[str]) -> list[Work]:
+    works, offset = [], 0
+    salvage: Salvage | None = None
+    for document in documents:
+        work = Work([], [])
+        for _number, code in document.cells:
+            try:
+                work.pieces += cut(code, offset, given)
+            except SyntaxError:
+                from grader.submission import salvage as slow
+
+                size = (
+                    sum(len(text) for d in documents for _n, text in d.cells) if not salvage else 0
+                )
+                salvage = salvage or slow.Salvage(given, size)
+                pieces, faults = salvage.read(code, offset)
+                work.pieces += pieces
+                work.faults += faults
+            offset += code.count("\n") + 1
+        works.append(work)
+    return works
+
+
+def _settle(work: Work, task: Task, modules: Collection[str], source: Source) -> Submission:
+    exercises, given = task.everything, task.given
+    graded = {name for exercise in exercises for name in exercise.names}
+    answers = {name for e in exercises if e.kind == "calculation" for name in e.names}
+    functions = {d.name for e in exercises for d in e.definitions if d.kind != "constant"}
+    written = versions.take_answers(work, answers, given) if answers else {}
+    broken, untouched = versions.settle(work, graded, functions)
+    blank = {name for name, text in written.items() if text in ("...", "")}
+    untouched = (untouched - written.keys()) | blank
+    broken = {name: feedback for name, feedback in broken.items() if name not in given}
+    uses = needs.uses(work.pieces)
+    marked = reachable(uses, [name for exercise in task.exercises for name in exercise.names])
+    told = [broken[name] for name in marked & broken.keys()]
     return Submission(
-        source=Source(documents[0].name, text), header=common_header(documents), statements=statements
+        source=source,
+        statements=needs.statements(work.pieces, graded, given, modules),
+        broken=broken,
+        untouched=frozenset(untouched),
+        written=written,
+        notes=_notes([f for f in work.faults if f.feedback not in told], broken, functions),
+        uses=uses,
+        names={exercise.id: exercise.names for exercise in exercises},
+        unmarked_rules={helper.id: helper.forbid for helper in task.helpers},
     )
+
+
+def _notes(
+    faults: Sequence[Fault], broken: Collection[str], functions: Collection[str]
+) -> tuple[Feedback, ...]:
+    """The syntax errors that no exercise's feedback will show."""
+    notes = []
+    for fault in faults[:MAX_NOTES]:
+        error = fault.feedback.text
+        if fault.name in functions and fault.name not in broken and fault.typed is None:
+            text = _(
+                "{error} Your other version of `{name}` was graded.", error=error, name=fault.name
+            )
+        else:
+            text = _("{error} The rest of the file was still read.", error=error)
+        notes.append(Feedback("remark", text, fault.feedback.line))
+    if len(faults) > MAX_NOTES:
+        text = _("Other syntax errors, not shown: {count}.", count=len(faults) - MAX_NOTES)
+        notes.append(Feedback("remark", text))
+    return tuple(notes)
+
+
+def _as_program(submission: Submission) -> Submission:
+    """A program is run whole, so one syntax error stops it."""
+    source = submission.source
+    lines = source.text.split("\n")
+    # An error in a module has no line in the text.
+    notes = [n if (n.line or 0) <= len(lines) else replace(n, line=None) for n in submission.notes]
+    if not (error := _syntax_error(source.text)):
+        return replace(submission, notes=tuple(notes))
+    from grader.submission.salvage import mend_f_string
+
+    mended = "\n".join(map(mend_f_string, lines))
+    if not _syntax_error(mended):
+        return replace(submission, source=replace(source, text=mended), notes=tuple(notes))
+    broken = {**submission.broken, "": explain(error, lines, 0)}
+    return replace(submission, broken=broken, notes=tuple(n for n in notes if n.line is None))
+
+
+def _syntax_error(code: str) -> SyntaxError | None:
+    try:
+        cut(code, 0)
+    except SyntaxError as error:
+        return error
+    return None

@@ -1,10 +1,13 @@
 """A student's work once it is read. Reading parses code, and never runs it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
 
 from msgspec import Struct
 
 from grader.results import Feedback, Source
+
+_Key = TypeVar("_Key", bound=Hashable)
 
 
 class File(Struct, frozen=True):
@@ -33,6 +36,15 @@ class Statement(Struct, frozen=True):
     binds: tuple[str, ...] = ()  # the global names that it defines
 
 
+class Fault(Struct, frozen=True):
+    """A top-level block that does not compile."""
+
+    feedback: Feedback
+    name: str  # what it was to define, if that can be told
+    line: int  # where it starts
+    typed: str | None = None  # for an assignment, all that follows `=`
+
+
 class Submission(Struct, frozen=True, kw_only=True):
     source: Source
     header: Header = Header()
@@ -44,6 +56,8 @@ class Submission(Struct, frozen=True, kw_only=True):
     notes: tuple[Feedback, ...] = ()
     uses: dict[str, frozenset[str]] = {}  # the global names that each one's definition mentions
     module_statements: dict[str, tuple[Statement, ...]] = {}  # what `modules` run, by module name
+    names: dict[str, tuple[str, ...]] = {}  # what each exercise of the task asks for, by id
+    unmarked_rules: dict[str, tuple[str, ...]] = {}  # what the task's unmarked helpers forbid
 
 
 def names_used(submission: Submission, names: Iterable[str]) -> frozenset[str]:
@@ -51,11 +65,12 @@ def names_used(submission: Submission, names: Iterable[str]) -> frozenset[str]:
     return frozenset(reachable(submission.uses, names))
 
 
-def reachable(uses: Mapping[str, Iterable[str]], names: Iterable[str]) -> set[str]:
+def reachable(uses: Mapping[_Key, Iterable[_Key]], names: Iterable[_Key]) -> set[_Key]:
     found = set(names)
     waiting = list(found)
     while waiting:
-        new = set(uses.get(waiting.pop(), ())) - found
-        found |= new
-        waiting += new
+        for name in uses.get(waiting.pop(), ()):
+            if name not in found:
+                found.add(name)
+                waiting.append(name)
     return found

@@ -1,7 +1,220 @@
+"""What an exercise forbids, looked for in all the code that its functions can reach.
+
+This reads code and does not watch it run. It catches ordinary use, however indirect; a student
+who sets out to hide a name can, and the doubt goes to the student.
+"""
+
+import ast
+import builtins
+import importlib
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
 from grader.course.records import Exercise
+from grader.i18n import Catalogue, Text
 from grader.results import Feedback
-from grader.submission.records import Submission
+from grader.submission.origins import MAIN, Program, Unit, read_at
+from grader.submission.pieces import targets
+from grader.submission.records import Statement, Submission
+from grader.submission.scopes import DEFINITIONS, Scope
+
+_ = Catalogue("submission")
+
+_LOOKUPS = {"eval", "exec", "__import__", "import_module"}  # take code, or a module's name
+_GETTERS = {"getattr", "attrgetter", "methodcaller", "__getattribute__"}  # take an attribute's
+_NAMESPACES = {"globals", "vars", "__dict__", "__builtins__", "modules"}
+_BUILT_IN_VALUES = (ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.JoinedStr)
+_BUILT_IN_TYPES = ("list", "dict", "set", "str", "sorted")
 
 
 def violations(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
-    return ()
+    """One error for each rule that is broken, at its first line."""
+    if not exercise.forbid:
+        return ()
+    lines = _Search(submission, exercise).run()
+    last = submission.source.text.count("\n") + 1  # a program's modules come after its text
+    return tuple(
+        Feedback("error", _message(rule), lines[rule] if lines[rule] <= last else None)
+        for rule in sorted(lines, key=lambda rule: (lines[rule], rule))
+    )
+
+
+def _message(rule: str) -> Text:
+    if rule.startswith("."):
+        return _("The method `{name}` is not allowed in this exercise.", name=rule)
+    return _("`{name}` is not allowed in this exercise.", name=rule)
+
+
+class _Search:
+    def __init__(self, submission: Submission, exercise: Exercise) -> None:
+        self.exercise = exercise
+        whole = exercise.kind == "program"
+        main = (Statement(submission.source.text, 1),) if whole else submission.statements
+        self.program = Program({**submission.module_statements, MAIN: main})
+        self.known = {*exercise.given, *(n for names in submission.names.values() for n in names)}
+        # An earlier exercise answers for its own code, unless it gets no mark here.
+        self.earlier = {
+            name: frozenset(submission.unmarked_rules.get(id, ()))
+            for id in exercise.uses
+            for name in submission.names.get(id, ())
+        }
+        self.lines: dict[str, int] = {}
+        self.methods: list[tuple[str, int, bool]] = []  # rule, line, whether surely not their own
+        self.followed: set[tuple[str, str, int | None, frozenset[str]]] = set()
+        self.seen: set[tuple[Unit, frozenset[str]]] = set()
+        self.waiting: list[tuple[Unit, frozenset[str]]] = []
+
+    def run(self) -> dict[str, int]:
+        rules = frozenset(self.exercise.forbid)
+        if self.exercise.kind == "program":
+            self.waiting += [(unit, rules) for unit in self.program.units if unit.module == MAIN]
+        for name in self.exercise.names:
+            self.follow(MAIN, name, None, rules)
+        while self.waiting:
+            if (step := self.waiting.pop()) not in self.seen:
+                self.seen.add(step)
+                self.scan(*step)
+        own = {name for unit, _rules in self.seen for name in _own_attributes(unit)}
+        for rule, line, sure in self.methods:
+            if sure or rule[1:] not in own:
+                self.report(rule, line)
+        return self.lines
+
+    def report(self, rule: str, line: int) -> None:
+        self.lines[rule] = min(line, self.lines.get(rule, line))
+
+    def follow(self, module: str, name: str, before: int | None, rules: frozenset[str]) -> None:
+        rules &= self.earlier.get(name, rules)
+        key = (module, name, before, rules)
+        if not rules or name in self.exercise.given or key in self.followed:
+            return
+        self.followed.add(key)
+        self.waiting += [(unit, rules) for unit in self.program.sources(module, name, before)]
+        for star in self.program.stars[module]:
+            if star in self.program.modules and not self.program.sources(module, name):
+                self.follow(star, name, None, rules)
+
+    def scan(self, unit: Unit, rules: frozenset[str]) -> None:
+        called = {id(node.func) for node, _scope in unit.nodes if isinstance(node, ast.Call)}
+        for node, scope in unit.nodes:
+            line = unit.offset + getattr(node, "lineno", 1)
+            origins: set[str] = set()
+            if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+                origins = self.program.origins(node, scope, unit, id(node) in called)
+                if isinstance(node, ast.Name) and not scope.owner(node.id):
+                    self.follow(unit.module, node.id, read_at(unit, scope), rules)
+            elif isinstance(node, ast.Import):
+                origins = {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and node.names[0].name != "*":
+                origins = {f"{node.module}.{alias.name}" for alias in node.names}
+            elif isinstance(node, ast.Call | ast.Subscript):
+                self.scan_lookup(node, scope, unit, rules)
+            own = [name for name in origins if name.partition(".")[0] in self.program.modules]
+            for dotted in own:
+                module, name, *_rest = f"{dotted}.".split(".")
+                self.follow(module, name, None, rules)
+            for rule in rules:
+                if not rule.startswith("."):
+                    if any(self.matches(rule, name, unit) for name in origins.difference(own)):
+                        self.report(rule, line)
+                elif isinstance(node, ast.Attribute) and node.attr == rule[1:] and not own:
+                    sure = bool(origins) or _is_built_in(node.value, unit)
+                    self.methods.append((rule, line, sure))
+
+    def matches(self, rule: str, dotted: str, unit: Unit) -> bool:
+        if not dotted.startswith("builtins."):
+            return f".{rule}." in f".{dotted}."
+        name = dotted.split(".")[1]
+        if name in self.known:
+            return False
+        if rule in (name, f"builtins.{name}"):
+            return True
+        return any(_star_gives(star, name, rule) for star in self.program.stars[unit.module])
+
+    def scan_lookup(
+        self, node: ast.Call | ast.Subscript, scope: Scope, unit: Unit, rules: frozenset[str]
+    ) -> None:
+        """`eval`, `getattr` and the like use the names that are spelt in the texts they get."""
+        if isinstance(node, ast.Subscript):
+            holder = node.value.func if isinstance(node.value, ast.Call) else node.value
+            if _last_name(holder) not in _NAMESPACES:
+                return
+            arguments, foreign = [node.slice], True
+        else:
+            kinds = {
+                name.rpartition(".")[2] for name in self.program.origins(node.func, scope, unit)
+            }
+            kinds |= {_last_name(node.func)} & {"__getattribute__"}
+            if kinds.isdisjoint(_LOOKUPS | _GETTERS):
+                return
+            arguments = node.args[1:2] if "getattr" in kinds else node.args[:1]
+            foreign = "getattr" not in kinds or bool(
+                self.program.origins(node.args[0], scope, unit) if node.args else ()
+            )
+        words = {w for text in self.texts(arguments, scope, unit) for w in re.findall(r"\w+", text)}
+        line = unit.offset + node.lineno
+        for word in words if foreign else ():
+            self.follow(unit.module, word, None, rules)
+        for rule in rules:
+            name = rule.rpartition(".")[2]
+            if name in words and rule.startswith("."):
+                self.methods.append((rule, line, False))
+            elif name in words and foreign and not self.program.sources(unit.module, name):
+                self.report(rule, line)
+
+    def texts(self, arguments: list[ast.expr], scope: Scope, unit: Unit) -> Iterator[str]:
+        """The texts in an argument and in the variables that it names, apart and end to end."""
+        values = list(arguments)
+        for name in {n.id for a in arguments for n in ast.walk(a) if isinstance(n, ast.Name)}:
+            owner = scope.owner(name)
+            for source in [unit] if owner else self.program.sources(unit.module, name):
+                found = source.values.get((owner, name), ())
+                values += [value for value, _scope in found if isinstance(value, ast.expr)]
+        for value in values:
+            constants = [x for x in ast.walk(value) if isinstance(x, ast.Constant)]
+            constants.sort(key=lambda constant: (constant.lineno, constant.col_offset))
+            parts = [c.value for c in constants if isinstance(c.value, str)]
+            yield from (*parts, "".join(parts))
+
+
+def _star_gives(module: str, name: str, rule: str) -> bool:
+    """Whether an unbound `name` breaks the rule, after `from module import *`."""
+    if rule == f"{module}.{name}":
+        return True
+    if f".{rule}." not in f".{module}.":
+        return False
+    if module == rule and module in sys.stdlib_module_names:  # the author's choice of module
+        try:
+            return hasattr(importlib.import_module(module), name)
+        except ImportError:
+            return False
+    return not hasattr(builtins, name)
+
+
+def _last_name(node: Any) -> str:
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+
+
+def _own_attributes(unit: Unit) -> Iterator[str]:
+    for node, scope in unit.nodes:
+        if scope.kind == "class" and isinstance(node, (*DEFINITIONS, ast.Assign, ast.AnnAssign)):
+            yield from scope.bound
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            yield node.attr
+
+
+def _is_built_in(receiver: ast.expr, unit: Unit) -> bool:
+    """Whether an object is plainly a list or the like, whose methods are not the student's."""
+    name = _last_name(receiver)
+    values = [receiver] + [
+        node.value
+        for node, _scope in unit.nodes
+        if name and any(_last_name(target) == name for target in targets(node))
+    ]
+    return any(
+        isinstance(value, _BUILT_IN_VALUES)
+        or (isinstance(value, ast.Call) and _last_name(value.func) in _BUILT_IN_TYPES)
+        for value in values
+    )

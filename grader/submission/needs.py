@@ -1,0 +1,201 @@
+"""Which statements the graded names may depend on, and which cannot go wrong. In doubt, a
+statement is needed and is not safe."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from grader.submission.pieces import Piece, assigned
+from grader.submission.records import Statement, reachable
+from grader.submission.scopes import DEFINITIONS, FUNCTIONS, IMPORTS, annotations
+
+# Quick to import, and with no effect of their own.
+_COMMON = frozenset(
+    {"__future__", "bisect", "collections", "copy", "csv", "functools", "heapq", "itertools"}
+    | {"math", "operator", "os", "random", "re", "string", "sys", "time", "typing"}
+)
+# They reach variables without naming them.
+_DYNAMIC = frozenset({"eval", "exec", "globals", "locals", "vars", "modules"})
+# They change how other code behaves.
+_SETTINGS = _DYNAMIC | frozenset(
+    {
+        "setattr",
+        "delattr",
+        "builtins",
+        "__builtins__",
+        "setrecursionlimit",
+        "set_int_max_str_digits",
+    }
+    | {"getcontext", "setcontext", "setlocale", "seterr", "chdir"}
+)
+_FILES = frozenset({"open", "Path", "pathlib"})  # one statement may write what another reads
+_FUTURE = "from __future__ import annotations"
+_Node = tuple[str, str | int]
+
+
+def statements(
+    pieces: Sequence[Piece], wanted: Iterable[str], given: Collection[str], own: Container[str]
+) -> tuple[Statement, ...]:
+    """What the sandbox runs. `own` names the student's modules."""
+    needed = _needed(pieces, wanted, given, own)
+    future = any(piece.source == _FUTURE for piece in pieces)
+    found: list[Statement] = []
+    late: list[Statement] = []
+    joinable = False
+    for index, piece in enumerate(pieces):
+        node = piece.node
+        if isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and is_literal(node.value)):
+            continue
+        defines = isinstance(node, DEFINITIONS)
+        if piece.guarded and index not in needed and not defines:
+            continue
+        safe = _is_safe(node)
+        touches_given = not (piece.binds | piece.changes).isdisjoint(given)
+        idle = index not in needed and not defines and (touches_given or not safe)
+        statement = Statement(piece.source, piece.line, safe, idle, tuple(sorted(piece.binds)))
+        if future and piece.annotated and piece.line > 1:
+            statement = replace(statement, source=f"{_FUTURE}\n{piece.source}", line=piece.line - 1)
+        constant = safe and not idle and isinstance(node, ast.Assign) and not piece.reads
+        # Trial code that touches given data waits until all else has seen the real data.
+        if idle and (late or not piece.reads.isdisjoint(given) or touches_given):
+            late.append(statement)
+        elif constant and joinable and (joined := _join(found[-1], statement)):
+            found[-1] = joined
+        else:
+            found.append(statement)
+            joinable = constant
+    return (*found, *late, *_unshadow(pieces, wanted))
+
+
+def uses(pieces: Iterable[Piece]) -> dict[str, frozenset[str]]:
+    """What each name's definitions mention. Trying a function out does not define it."""
+    defined: dict[str, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        for name in piece.binds:
+            defined[name].append(piece)
+    found = {}
+    for name, versions in defined.items():
+        functions = [piece for piece in versions if isinstance(piece.node, DEFINITIONS)]
+        if functions and not any(isinstance(assigned(p.node), ast.Lambda) for p in versions):
+            versions = functions[-1:]
+        reads = [piece.reads for piece in versions]
+        found[name] = reads[0] if len(reads) == 1 else frozenset().union(*reads)
+    return found
+
+
+def _needed(
+    pieces: Sequence[Piece], wanted: Iterable[str], given: Container[str], own: Container[str]
+) -> set[int]:
+    """One search through a graph. A name is "needed" when its value matters, and "exposed" when
+    whoever reads it may change something that is needed."""
+    edges: dict[_Node, list[_Node]] = defaultdict(list)
+    start: list[_Node] = [("needed", name) for name in wanted]
+    for name in _FILES:
+        edges["needed", name].append(("exposed", name))
+    for name in _DYNAMIC:
+        edges["needed", name].append(("everything", ""))
+    for index, piece in enumerate(pieces):
+        run: _Node = ("run", index)
+        effect: _Node = ("effect", index)
+        binds = [name for name in piece.binds if name not in given]
+        plain_function = isinstance(piece.node, FUNCTIONS) and _is_safe(piece.node)
+        edges["everything", ""].append(run)
+        edges[run] += [("needed", name) for name in piece.reads if name not in given]
+        edges[effect] += [("exposed", name) for name in binds] + ([] if plain_function else [run])
+        mutable = _is_mutable(piece.node, own)
+        for name in binds:
+            edges["needed", name] += [run, ("exposed", name)] if mutable else [run]
+        for name in piece.changes:
+            edges["needed", name] += [effect, ("exposed", name)]
+        for name in piece.reads:
+            edges["exposed", name].append(effect)
+        if "*" in piece.binds or _SETTINGS & piece.reads or _SETTINGS & piece.attributes:
+            start.append(effect)
+    return {int(index) for kind, index in reachable(edges, start) if kind == "run"}
+
+
+def _is_mutable(node: ast.stmt, own: Container[str]) -> bool:
+    if isinstance(node, IMPORTS):
+        return imported_module(node) in own
+    if isinstance(node, FUNCTIONS):
+        return bool(node.decorator_list)
+    value = assigned(node)
+    return not (value and (isinstance(value, ast.Lambda) or is_literal(value, (ast.Tuple,))))
+
+
+def imported_module(node: ast.Import | ast.ImportFrom) -> str:
+    return node.names[0].name if isinstance(node, ast.Import) else node.module or ""
+
+
+def is_literal(
+    value: ast.expr, inside: tuple[type[ast.expr], ...] = (ast.Tuple, ast.List, ast.Dict, ast.Set)
+) -> bool:
+    waiting: list[ast.AST] = [value]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.UnaryOp):
+            waiting.append(node.operand)
+        elif isinstance(node, inside):
+            waiting += [x for x in ast.iter_child_nodes(node) if isinstance(x, ast.expr)]
+        elif not isinstance(node, ast.Constant):
+            return False
+    return True
+
+
+def _is_safe(node: ast.stmt) -> bool:
+    if isinstance(node, IMPORTS):
+        return imported_module(node) in _COMMON
+    if isinstance(node, FUNCTIONS):
+        defaults = [d for d in (*node.args.defaults, *node.args.kw_defaults) if d]
+        return (
+            not node.decorator_list
+            and all(is_literal(d) or isinstance(d, ast.Name) for d in defaults)
+            and all(_is_plain_hint(hint) for hint in annotations(node))
+        )
+    value = assigned(node)
+    hinted = not isinstance(node, ast.AnnAssign) or _is_plain_hint(node.annotation)
+    return value is not None and hinted and is_literal(value)
+
+
+def _is_plain_hint(hint: ast.expr) -> bool:
+    if isinstance(hint, ast.Name):
+        return True
+    for node in ast.walk(hint):
+        if isinstance(node, ast.BinOp):  # `a | b`, but no arithmetic
+            if any(type(getattr(x, "value", None)) is int for x in (node.left, node.right)):
+                return False
+        elif isinstance(node, ast.Call | ast.comprehension | ast.Starred | ast.JoinedStr):
+            return False
+    return True
+
+
+def _join(first: Statement, second: Statement) -> Statement | None:
+    """Two constants as one statement. A set or a dictionary can fail, on an unhashable key."""
+    gap = second.line - first.line - first.source.count("\n")
+    if gap < 1 or len(first.source) > 2000 or _may_fail(first.source + second.source):
+        return None
+    source = first.source + "\n" * gap + second.source
+    return replace(first, source=source, binds=tuple(sorted({*first.binds, *second.binds})))
+
+
+def _may_fail(source: str) -> bool:
+    return any(sign in source for sign in "{-+~")
+
+
+def _unshadow(pieces: Sequence[Piece], wanted: Iterable[str]) -> list[Statement]:
+    """`sum = 0` in the trial code at the end of a file must not break the functions above."""
+    called = {
+        node.func.id
+        for name in {n for p in pieces if not isinstance(p.node, DEFINITIONS) for n in p.binds}
+        & (vars(builtins).keys() - set(wanted))
+        for piece in pieces
+        if name in piece.reads and isinstance(piece.node, DEFINITIONS)
+        for node in ast.walk(piece.node)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name
+    }
+    # A function has `__call__`; the built-in `callable` may itself be shadowed.
+    undo = "try: {0}.__call__\nexcept AttributeError: del {0}"
+    return [Statement(undo.format(name), 1, safe=True) for name in sorted(called)]

@@ -1,0 +1,153 @@
+"""When a name is defined several times, real work wins over broken work, and broken work over the
+stub. Between real versions, the last wins, as in Python."""
+
+import ast
+import re
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from grader.results import Feedback
+from grader.submission.needs import is_literal
+from grader.submission.pieces import Piece, assigned, parse, segment, targets
+from grader.submission.records import Fault
+from grader.submission.scopes import DEFINITIONS, FUNCTIONS
+
+_COMMENT = re.compile(r"""("[^"\n]{0,200}"|'[^'\n]{0,200}')|#.*""")
+
+
+class Work(Struct):
+    pieces: list[Piece]
+    faults: list[Fault]
+
+
+def is_stub(piece: Piece) -> bool:
+    node = piece.node
+    if isinstance(node, ast.ClassDef):
+        methods = [inner for inner in node.body if isinstance(inner, FUNCTIONS)]
+        fields = [inner for inner in node.body if not isinstance(inner, FUNCTIONS)]
+        if not methods:  # a dataclass or an exception may need nothing more
+            return not node.bases and all(map(_is_filler, fields))
+        return all(_is_filler(line) for method in methods for line in method.body)
+    if isinstance(node, FUNCTIONS):
+        return all(map(_is_filler, node.body))
+    value = assigned(node)
+    return isinstance(value, ast.Constant) and value.value is ...
+
+
+def _is_filler(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Return(ast.Constant(value)):
+            return value is ...
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False
+
+
+def really_defined(pieces: Sequence[Piece], functions: Collection[str]) -> set[str]:
+    """Names with a definition that is neither the stub's, nor a trial such as `f = f(1)`."""
+    names: set[str] = set()
+    for piece in pieces:
+        value = assigned(piece.node)
+        if is_stub(piece) or (isinstance(piece.node, ast.AnnAssign) and not value):
+            continue
+        if isinstance(piece.node, DEFINITIONS) or isinstance(value, ast.Lambda):
+            names |= piece.binds
+        elif value and not piece.binds.isdisjoint(functions) and is_literal(value):
+            names |= piece.binds.difference(functions)
+        elif value:
+            names |= piece.binds - piece.reads
+        else:
+            names |= piece.binds
+    return names
+
+
+def settle(
+    work: Work, graded: Collection[str], functions: Collection[str]
+) -> tuple[dict[str, Feedback], set[str]]:
+    """Take overruled stubs out of `work`. Gives the broken names and the untouched ones."""
+    real = really_defined(work.pieces, functions)
+    broken = {f.name: f.feedback for f in work.faults if f.name and f.name not in real}
+    overruled = (real | broken.keys()).intersection(graded)
+    stubs = [
+        piece for piece in work.pieces if not piece.binds.isdisjoint(graded) and is_stub(piece)
+    ]
+    dropped = {id(piece) for piece in stubs if piece.binds <= overruled}
+    work.pieces = [piece for piece in work.pieces if id(piece) not in dropped]
+    return broken, {name for piece in stubs for name in piece.binds} - overruled
+
+
+def take_answers(work: Work, names: Collection[str], given: Collection[str]) -> dict[str, str]:
+    """The answers of a hand calculation, as typed. Those that are not Python leave `work`: they
+    are no error."""
+    typed = [(f.line, f.name, _uncomment(f.typed)) for f in work.faults if _answers(f, names)]
+    work.faults = [fault for fault in work.faults if not _answers(fault, names)]
+    known = {name for piece in work.pieces for name in piece.binds}.union(given)
+    kept = []
+    for piece in work.pieces:
+        pairs = _sides(piece) if not piece.binds.isdisjoint(names) else {}
+        typed += [(piece.line, name, text) for name, text in pairs.items() if name in names]
+        typed += [(piece.line, name, None) for name in _reworked(piece, names) if name not in pairs]
+        if not (pairs and piece.binds.issubset(names) and _is_bare_words(piece, known)):
+            kept.append(piece)
+    work.pieces = kept
+    written: dict[str, str | None] = {}
+    for _line, name, text in sorted(typed, key=lambda entry: entry[0]):
+        if text not in ("...", "") or name not in written:
+            written[name] = text
+    return {name: text for name, text in written.items() if text is not None}
+
+
+def _answers(fault: Fault, names: Collection[str]) -> bool:
+    return fault.name in names and fault.typed is not None
+
+
+def _uncomment(text: str | None) -> str | None:
+    return text and _COMMENT.sub(lambda found: found[1] or "", text).strip()
+
+
+def _sides(piece: Piece) -> dict[str, str]:
+    """What `a = b = 1` or `a, b = 1, 2` gives each name."""
+    if not targets(piece.node):
+        return {}
+    lines, node = piece.source.split("\n"), parse(piece.source).body[0]
+    assert isinstance(node, ast.Assign | ast.AnnAssign) and node.value
+    pairs = []
+    for target in targets(node):
+        match target, node.value:
+            case ast.Tuple(left), ast.Tuple(right) if len(left) == len(right):
+                pairs += list(zip(left, right, strict=True))
+            case _:
+                pairs.append((target, node.value))
+    return {
+        target.id: _uncomment(segment(lines, value)) or ""
+        for target, value in pairs
+        if isinstance(target, ast.Name)
+    }
+
+
+def _reworked(piece: Piece, names: Collection[str]) -> set[str]:
+    """Answers that code goes on to change: only running it can tell their value."""
+    if isinstance(piece.node, DEFINITIONS):
+        return set()
+    changed = set(piece.binds | piece.changes)
+    if not piece.reads.isdisjoint(names):
+        for node in ast.walk(piece.node):
+            match node:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                    changed.add(name)
+    return changed.intersection(names)
+
+
+def _is_bare_words(piece: Piece, known: Collection[str]) -> bool:
+    """`Orange` or `D, C, A`: running it would only report a name that is not defined."""
+    allowed = (ast.Name, ast.Tuple, ast.List, ast.Set, ast.Compare, ast.BinOp, ast.Constant)
+    value = assigned(piece.node)
+    return (
+        value is not None
+        and "*" not in known
+        and not all(name in known for name in piece.reads)
+        and all(isinstance(x, allowed) for x in ast.walk(value) if isinstance(x, ast.expr))
+    )
