@@ -1,0 +1,149 @@
+"""The mark and the feedback of a hand calculation. No message holds an answer."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from grader.cache import digest
+from grader.calculation.reading import is_blank, read
+from grader.calculation.steps import Outcome, constant_names, mark_steps
+from grader.calculation.working import Answers, Key, calculation_of, key_of
+from grader.course.records import Exercise
+from grader.course.steps import AnswerKind, Step
+from grader.i18n import NO_TEXT, Catalogue, Text
+from grader.results import ExerciseResult, Feedback, GroupResult, Verdict
+
+_ = Catalogue("calculation")
+
+
+def judge(
+    exercise: Exercise, values: Mapping[str, object], written: Mapping[str, str]
+) -> ExerciseResult:
+    """Mark the student's variables (`values`) and the text typed after each `=` (`written`).
+
+    Raises CourseError when one of the author's solutions cannot be worked through.
+    """
+    key = key_of(exercise)
+    given, blank = _read(key, values, written)
+    outcomes = mark_steps(key, given)
+    if len(blank) == len(exercise.names):
+        text = _("No answer is filled in yet: {names}.", names=_listed(exercise.names))
+        return _result(exercise, outcomes, Verdict.MISSING, [Feedback("error", text)])
+
+    constant = constant_names(key, given)
+    if constant and all(outcome.earned <= constant for outcome in outcomes):
+        text = _(
+            "The same value for {names} earns nothing on its own. Work out each step in turn.",
+            names=_listed(name for name in exercise.names if name in constant),
+        )
+        nothing = [Outcome(outcome.step, frozenset()) for outcome in outcomes]
+        return _result(exercise, nothing, Verdict.WRONG, [Feedback("error", text)])
+
+    feedback = [item for outcome in outcomes for item in _faults(outcome, given, blank)]
+    if not feedback:
+        return _result(exercise, outcomes, Verdict.PASSED, [])
+    if followed := [n for n in exercise.names if any(n in o.followed for o in outcomes)]:
+        text = _(
+            "You keep the marks for {names}: the method is right for your earlier values. "
+            "Look again there once those are corrected.",
+            names=_listed(followed),
+        )
+        feedback.append(Feedback("remark", text))
+    return _result(exercise, outcomes, Verdict.WRONG, feedback)
+
+
+def _read(
+    key: Key, values: Mapping[str, object], written: Mapping[str, str]
+) -> tuple[Answers, set[str]]:
+    """The answers that can be read, and the names of those left blank."""
+    given: Answers = {}
+    blank = set()
+    for answer in calculation_of(key.exercise).answers:
+        value, text = values.get(answer.name), written.get(answer.name, "")
+        if is_blank(value, text):
+            blank.add(answer.name)
+        elif (found := read(answer.kind, value, text, key.right.spellings)) is not None:
+            given[answer.name] = found
+    return given, blank
+
+
+def _faults(outcome: Outcome, given: Answers, blank: set[str]) -> Iterator[Feedback]:
+    step = outcome.step
+    lost = [answer.name for answer in step.answers if answer.name not in outcome.earned]
+    if wrong := [name for name in lost if name in given]:
+        text = _("{step}: wrong answer for {names}.", step=step.title, names=_listed(wrong))
+        yield Feedback("error", text)
+        if hint := _hint(outcome):
+            yield Feedback("hint", hint)
+    if unreadable := [name for name in lost if name not in given and name not in blank]:
+        text = _(
+            "{step}: what you wrote for {names} cannot be read. {advice}",
+            step=step.title,
+            names=_listed(unreadable),
+            advice=_how_to_write(step.answers[0].kind),
+        )
+        yield Feedback("error", text)
+    if missing := [name for name in lost if name in blank]:
+        text = _("{step}: no answer for {names}.", step=step.title, names=_listed(missing))
+        yield Feedback("error", text)
+
+
+def _hint(outcome: Outcome) -> Text:
+    if outcome.mistake:
+        return outcome.mistake.hint
+    if outcome.too_rounded:
+        return _("You rounded too much: give {count} decimals.", count=outcome.step.decimals)
+    return outcome.step.hint
+
+
+def _how_to_write(kind: AnswerKind) -> Text:
+    if kind == "number":
+        return _("Write just a number, without a unit.")
+    if kind == "label":
+        return _("Write just one name, in quotes.")
+    return _("Write a list of names: square brackets, commas, and each name in quotes.")
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _result(
+    exercise: Exercise, outcomes: list[Outcome], verdict: Verdict, feedback: list[Feedback]
+) -> ExerciseResult:
+    # An exercise's own `points` rescale its steps.
+    scale = exercise.points / calculation_of(exercise).points
+    mistake, title = _first_mistake(outcomes)
+    lost = [a.name for o in outcomes for a in o.step.answers if a.name not in o.earned]
+    return ExerciseResult(
+        id=exercise.id,
+        title=exercise.title,
+        verdict=verdict,
+        score=round(scale * sum(_share(o.step, len(o.earned)) for o in outcomes), 6),
+        max_score=exercise.points,
+        mistake=mistake,
+        mistake_title=title,
+        feedback=tuple(feedback),
+        groups=tuple(
+            GroupResult(
+                o.step.id,
+                o.step.title,
+                round(scale * _share(o.step, len(o.earned)), 6),
+                round(scale * o.step.points, 6),
+            )
+            for o in outcomes
+        ),
+        # Not the values: students with their own numbers can still fail in the same way.
+        behaviour=digest(verdict.value, mistake, lost) if lost else "",
+    )
+
+
+def _share(step: Step, count: int) -> float:
+    return step.points * count / len(step.answers)
+
+
+def _first_mistake(outcomes: list[Outcome]) -> tuple[str | None, Text]:
+    for outcome in outcomes:
+        if outcome.mistake:
+            return outcome.mistake.id, outcome.mistake.title
+        if outcome.too_rounded:
+            return "too_few_decimals", _("Too few decimals")
+    return None, NO_TEXT

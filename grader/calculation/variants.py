@@ -1,0 +1,189 @@
+"""Each student's own numbers, and files that were made for other numbers."""
+
+import ast
+import hmac
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.calculation.steps import agrees, mark_steps
+from grader.calculation.working import Answers, Key, calculation_of, key_of
+from grader.course.records import Exercise, Task
+from grader.course.steps import Step
+from grader.errors import CourseError
+from grader.i18n import Catalogue, Text
+from grader.names import name_key
+from grader.submission.records import Header, Statement
+
+_ = Catalogue("calculation")
+
+GAP = 20  # tolerances between two numbers of a step, at least
+_MAX_DRAWS = 2000
+
+
+def has_variants(task: Task) -> bool:
+    return any(map(_varies, task.exercises))
+
+
+def _varies(exercise: Exercise) -> bool:
+    return bool(exercise.calculation and exercise.calculation.variant)
+
+
+def personalise(task: Task, student: str, secret: bytes) -> Task:
+    """The task with this student's numbers as its given data, which `statement_of` displays."""
+    exercises = (_personal(e, student, secret) if _varies(e) else e for e in task.exercises)
+    return replace(task, exercises=tuple(exercises))
+
+
+def _personal(exercise: Exercise, student: str, secret: bytes) -> Exercise:
+    from grader.course.modules import resolve
+
+    calculation = calculation_of(exercise)
+    if calculation.student is not None:
+        raise ValueError("A task is personalised once, from the author's numbers.")
+    assert calculation.variant
+    draw = resolve(exercise, calculation.variant)
+    # Not the version: correcting a statement must not change numbers already handed out.
+    identity = f"{exercise.id}\n{name_key(student)}".encode(errors="backslashreplace")
+    random = Random(hmac.digest(secret, identity, "sha256"))
+    lesson = key_of(exercise).right.answers
+    personal = replace(exercise, calculation=replace(calculation, student=student))
+    for _attempt in range(_MAX_DRAWS):
+        candidate = replace(personal, given=exercise.given | _drawn(exercise, draw, random))
+        if _is_fair(Key(candidate), lesson):
+            return candidate
+    text = _(
+        "`{function}` gave no usable numbers in {count} draws. Vary them more: they must be far "
+        "apart, without ties, and tell the known mistakes from each other.",
+        function=calculation.variant,
+        count=_MAX_DRAWS,
+    )
+    raise CourseError([exercise.problem("calculation", text)])
+
+
+def _drawn(exercise: Exercise, draw: Any, random: Random) -> dict[str, Any]:
+    function = calculation_of(exercise).variant
+    try:
+        given = draw(random)
+    except Exception as error:
+        text = _(
+            "`{function}` fails with `{error}`. Correct it.", function=function, error=repr(error)
+        )
+        raise CourseError([exercise.problem("calculation", text)]) from error
+    if not (isinstance(given, dict) and given and given.keys() <= exercise.given.keys()):
+        text = _("`{function}` must return a dictionary with keys of `given`.", function=function)
+        raise CourseError([exercise.problem("calculation", text)])
+    return given
+
+
+def _is_fair(key: Key, lesson: Answers) -> bool:
+    """No tie or near tie; no marks for copying the lesson or for a constant answer; and each
+    known mistake is recognised as itself."""
+    steps, answers = key.right.steps.values(), key.right.answers
+    kinds: dict[str, list[str]] = {}
+    for answer in calculation_of(key.exercise).answers:
+        kinds.setdefault(answer.kind, []).append(answer.name)
+    return (
+        all(len(ways) == 1 for ways in key.right.ways.values())
+        and all(_stands_apart(step, answers, lesson) for step in steps if step.tolerance)
+        and not any(
+            len({answers[n] for n in names}) == 1 < len({lesson[n] for n in names})
+            for names in kinds.values()
+        )
+        and all(
+            [o.mistake for o in mark_steps(key, working.answers) if o.mistake] == [mistake]
+            for mistake, working in key.mistakes
+        )
+    )
+
+
+def _stands_apart(step: Step, answers: Answers, lesson: Answers) -> bool:
+    names = [answer.name for answer in step.answers]
+    numbers = sorted(n for n in map(answers.get, names) if isinstance(n, int | float))
+    wide = replace(step, tolerance=3 * step.tolerance)  # the lesson's answers may be a bit off
+    return all(b - a >= GAP * step.tolerance for a, b in pairwise(numbers)) and not any(
+        agrees(wide, lesson[name], answers[name]) for name in names
+    )
+
+
+def hold(
+    task: Task,
+    header: Header,
+    student: str,
+    secret: bytes | None,
+    statements: Sequence[Statement] = (),
+) -> Text | None:
+    """Why a teacher must look before the calculations with variants get a mark, if so.
+
+    `secret` is None when variants are off. `statements` are the file's: the given data in them
+    shows a stub that was made with another secret, or from another edition of the exercise.
+    """
+    if not has_variants(task):
+        return None
+    owner = header.student
+    if secret is None:
+        if not owner:
+            return None
+        return _(
+            "This file has the numbers of {owner}, but was graded with the numbers common to "
+            "all. The teacher can grade it again with each student's own numbers.",
+            owner=owner,
+        )
+    if owner and name_key(owner) != name_key(student):
+        return _(
+            "This file has the numbers of {owner}, but was handed in by {student}. "
+            "The teacher will look at it.",
+            owner=owner,
+            student=student,
+        )
+    if header.task and not owner:
+        return _(
+            "This file comes from the stub common to all, but was graded with the numbers of "
+            "{student}. The teacher will look at it.",
+            student=student,
+        )
+    if statements and any(_other_data(e, statements) for e in _own(task, student, secret)):
+        return _(
+            "The data in this file is not what this machine gives to {student}: it was edited, "
+            "or made on another machine. The teacher will look at it.",
+            student=student,
+        )
+    return None
+
+
+def _own(task: Task, student: str, secret: bytes) -> Iterator[Exercise]:
+    for exercise in filter(_varies, task.exercises):
+        is_personal = calculation_of(exercise).student is not None
+        yield exercise if is_personal else _personal(exercise, student, secret)
+
+
+def _other_data(exercise: Exercise, statements: Sequence[Statement]) -> bool:
+    """The file states given data, in the shape of the stub's, and never with the right values."""
+    for name, value in exercise.given.items():
+        stated = [found for found in _literals(name, statements) if _shape(found) == _shape(value)]
+        if stated and value not in stated:
+            return True
+    return False
+
+
+def _literals(name: str, statements: Sequence[Statement]) -> Iterator[object]:
+    for statement in statements:
+        if name in statement.binds:
+            try:
+                node = ast.parse(statement.source).body[0]
+                if isinstance(node, ast.Assign):
+                    yield ast.literal_eval(node.value)
+            except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, OverflowError):
+                continue
+
+
+def _shape(value: object) -> object:
+    """Tells a stub's data from a variable that the student has reused for something else."""
+    if isinstance(value, dict):
+        return set(value)
+    if isinstance(value, list | tuple) and value:
+        return [_shape(value[0])]
+    return float if isinstance(value, int) else type(value)

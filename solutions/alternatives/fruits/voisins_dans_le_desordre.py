@@ -1,0 +1,2 @@
+def voisins_k3(classement):
+    return sorted(classement[:3])

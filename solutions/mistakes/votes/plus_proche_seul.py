@@ -1,0 +1,2 @@
+def compte(espece, voisins):
+    return int(voisins[0]["Espèce"] == espece)
