@@ -10,6 +10,8 @@ MAX_MEMORY = 256 << 20  # bytes that student code may allocate
 MAX_FILE = 1 << 20  # bytes in one scratch file
 MAX_SCRATCH = 8 << 20  # bytes that student code may add to the scratch folder
 MAX_SCRATCH_FILES = 100
+MAX_OPEN_FILES = 64
+TICK = 0.02  # seconds between two looks at a busy process
 WALL_SECONDS = 60.0  # the backstop for one exchange, which only load can reach
 
 

@@ -30,4 +30,6 @@ class Scratch:
                     continue
                 if count > self.max_files or size > self.max_bytes:
                     return True
+                if entry.is_dir(follow_symlinks=False):  # none may be made: it would hide files
+                    return True
         return False

@@ -1,8 +1,12 @@
-"""CPython under WebAssembly."""
+"""CPython under WebAssembly, for Windows, macOS, and Linux without Landlock.
 
-from grader.i18n import Text
-from grader.sandbox.interface import Sandbox, Unavailable
+    host.py  ──starts──>  worker.py  ──instantiates──>  one fresh interpreter for each submission
 
+`build.py` makes, once, a snapshot of a started interpreter out of `image/`. A worker is an
+ordinary process that runs one copy of it at a time in Wasmtime, and enforces the limits. The
+copy's only ways out are its scratch folder and the two functions of `image/world.wit`.
+"""
 
-def WasmSandbox() -> Sandbox:
-    raise Unavailable(Text.same("The WebAssembly sandbox is not installed."))
+from grader.sandbox.wasm.host import WasmSandbox
+
+__all__ = ["WasmSandbox"]

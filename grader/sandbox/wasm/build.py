@@ -1,0 +1,121 @@
+"""Makes the interpreter's snapshot and compiles it for this processor. It is done once."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.cache import digest, files_under
+from grader.i18n import Catalogue
+from grader.paths import cache_folder
+from grader.sandbox.interface import Unavailable
+
+_ = Catalogue("sandbox")
+
+IMAGE = Path(__file__).with_name("image")
+COMPILED, LIBRARY = "python.cwasm", "library"
+BUILD_SECONDS = 1800
+
+
+def command(module: str, *arguments: object) -> list[str]:
+    """Runs `main(*arguments)` of a module of this package, with no import from the current
+    folder, which may hold students' files."""
+    boot = (
+        f"import sys; sys.path += {list(filter(None, sys.path))!a}\n"
+        f"from grader.sandbox.wasm.{module} import main; main(*sys.argv[1:])"
+    )
+    return [sys.executable, "-P", "-c", boot, *map(str, arguments)]
+
+
+def location() -> Path:
+    from importlib import metadata
+
+    try:
+        versions = [metadata.version(name) for name in ("wasmtime", "componentize-py")]
+    except metadata.PackageNotFoundError:
+        raise Unavailable(
+            _(
+                "The WebAssembly sandbox is not installed. From the grader's folder, run "
+                '`pip install ".[wasm]"`.'
+            )
+        ) from None
+    sources = [Path(entry).read_bytes() for entry in files_under(IMAGE)]
+    base = os.environ.get("GRADER_WASM_CACHE") or cache_folder() / "wasm"
+    return Path(base, digest(versions, sources)).resolve()
+
+
+def rebuild(folder: Path, works: Callable[[], bool]) -> None:
+    """Make `folder` anew, unless it `works` once other processes have had their turn."""
+    from filelock import FileLock
+
+    try:
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not works():
+                _build(folder)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise failure(folder, error) from None
+
+
+def failure(folder: Path, why: object) -> Unavailable:
+    return Unavailable(
+        _("The WebAssembly sandbox could not be set up in {path}: {why}", path=folder, why=why)
+    )
+
+
+def _build(folder: Path) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        notice = _("Setting up the WebAssembly sandbox. It is done once, and takes up to a minute.")
+        print(notice.en, notice.fr, sep="\n", file=sys.stderr)
+    draft = folder.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    done = subprocess.run(
+        command("build", draft),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=BUILD_SECONDS,
+    )
+    if done.returncode:
+        shutil.rmtree(draft, ignore_errors=True)
+        raise failure(folder, done.stderr.strip()[-300:] or done.returncode)
+    shutil.rmtree(folder, ignore_errors=True)
+    draft.rename(folder)
+
+
+def main(target: str) -> None:
+    """In a process of its own, which gives the compiler's memory back."""
+    import componentize_py
+    import wasmtime.component
+
+    from grader.sandbox.wasm.machine import new_engine
+
+    draft = Path(target)
+    app = draft / "app"
+    app.mkdir(parents=True)
+    shutil.copyfile(IMAGE / "app.py", app / "app.py")
+    settings = wasmtime.wat2wasm((IMAGE / "settings.wat").read_bytes())
+    (app / "settings.cpython-314-wasm32-wasi.so").write_bytes(settings)
+    componentize_py.componentize(
+        wit_path=[IMAGE / "world.wit"],
+        worlds=["guest"],
+        features=[],
+        all_features=False,
+        world_module=None,
+        python_path=[str(app)],
+        module_worlds=[],
+        app_name="app",
+        output_path=app / "python.wasm",
+        stub_wasi=False,
+        import_interface_names=[],
+        export_interface_names=[],
+        full_names=False,
+        intersect_world=None,
+    )
+    component = wasmtime.component.Component.from_file(new_engine(), app / "python.wasm")
+    (draft / COMPILED).write_bytes(component.serialize())
+    (app / LIBRARY).rename(draft / LIBRARY)
+    shutil.rmtree(app)

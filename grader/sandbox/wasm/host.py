@@ -1,0 +1,141 @@
+"""The grader's side of the WebAssembly sandbox: it keeps the workers, and lends them out."""
+
+import pickle
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from grader.guest import wire
+from grader.i18n import Catalogue
+from grader.sandbox.interface import Budget, Overloaded, Stopped, Unavailable
+from grader.sandbox.scratch import Scratch
+from grader.sandbox.wasm import build
+from grader.sandbox.wasm.messages import Kind, Message, receive, send
+
+_ = Catalogue("sandbox")
+
+
+class Worker:
+    """It always answers, or ends: its own watch bounds every wait."""
+
+    def __init__(self, folder: Path) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="grader-"))
+        self.scratch = self.root / "scratch"
+        self.scratch.mkdir()
+        self.process = subprocess.Popen(
+            build.command("worker", folder, self.root),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert self.process.stdin and self.process.stdout
+        self.input, self.output = self.process.stdin, self.process.stdout
+        self.greeting = self.talk()
+
+    @property
+    def alive(self) -> bool:
+        return self.process.poll() is None
+
+    def talk(self, *messages: Message) -> Message:
+        answer = Message(Kind.BROKEN)
+        try:
+            with suppress(OSError, EOFError):
+                for message in messages if self.alive else ():
+                    send(self.input, message)
+                answer = receive(self.output) if not self.output.closed else answer
+        finally:
+            if answer.kind is Kind.BROKEN:  # also after Ctrl-C, which leaves an answer unread
+                self.close()
+        return answer
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            self.input.close()
+        self.output.close()
+        shutil.rmtree(self.root, ignore_errors=True)
+
+
+class WasmProcess:
+    def __init__(self, worker: Worker, files: Mapping[str, bytes], idle: list[Worker]) -> None:
+        self._worker: Worker | None = worker
+        self._idle = idle
+        self._unsent = [Message(Kind.START, pickle.dumps(Scratch(str(worker.scratch), files)))]
+
+    def exchange(self, request: bytes, budget: Budget) -> bytes:
+        if not self._worker:
+            raise Stopped("crash")
+        answer = self._worker.talk(*self._unsent, Message(Kind.ASK, request, budget.seconds))
+        self._unsent = []
+        if answer.kind is Kind.REPLY:
+            budget.seconds = answer.seconds
+            return answer.data
+        self._give_back()
+        reason: Any
+        reason, _space, call = answer.data.decode().partition(" ")
+        # Student code cannot end a worker: if one is gone, the machine is at fault.
+        if answer.kind is not Kind.STOPPED or reason == "load":
+            raise Overloaded(_("The machine is too busy to run this file."))
+        budget.seconds = answer.seconds
+        raise Stopped(reason, wire.encode([int(call), 0]) if reason == "timeout" else b"")
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.talk(Message(Kind.END))
+            self._give_back()
+
+    def _give_back(self) -> None:
+        if self._worker:
+            self._idle.append(self._worker)
+        self._worker = None
+
+
+class WasmSandbox:
+    name = "wasm"
+
+    def __init__(self) -> None:
+        self._folder = build.location()
+        self._workers: list[Worker] = []
+        self._idle: list[Worker] = []
+        if not self._hire():
+            build.rebuild(self._folder, works=self._hire)
+        if not self._idle and not self._hire():
+            raise build.failure(self._folder, self._greeting)
+        self.python = self._greeting
+
+    def _hire(self) -> bool:
+        """Add an idle worker, if the compiled interpreter is there and can be loaded."""
+        if not self._folder.is_dir():
+            return False
+        worker = Worker(self._folder)
+        self._greeting = worker.greeting.data.decode()
+        if worker.greeting.kind is not Kind.READY:
+            return False
+        self._workers.append(worker)
+        self._idle.append(worker)
+        return True
+
+    def start(self, libraries: tuple[str, ...], files: Mapping[str, bytes]) -> WasmProcess:
+        if libraries:
+            raise Unavailable(
+                _(
+                    "This exercise uses `{name}`, so it needs the native sandbox, on Linux.",
+                    name=libraries[0],
+                )
+            )
+        while self._idle and not self._idle[-1].alive:
+            self._workers.remove(dead := self._idle.pop())
+            dead.close()
+        if not self._idle and not self._hire():
+            raise Overloaded(_("The sandbox could not be started."))
+        return WasmProcess(self._idle.pop(), files, self._idle)
+
+    def close(self) -> None:
+        self._idle.clear()
+        while self._workers:
+            self._workers.pop().close()

@@ -1,0 +1,64 @@
+"""Starts the guest under WebAssembly, and makes that world behave like the native one.
+
+It runs beside student code, so none of this is a protection: the worker enforces the limits.
+"""
+
+import errno
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from operator import index
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from grader.guest.runner import Guest
+else:
+    from .runner import Guest
+
+SCRATCH = "/scratch"
+PROGRESS = 2  # a descriptor that leads to a file of the worker's
+
+
+class _Reporting(Guest):
+    """An interpreter that is interrupted cannot be asked anything, so it tells as it goes."""
+
+    _index = 0
+
+    @property
+    def index(self) -> int:
+        return self._index
+
+    @index.setter
+    def index(self, value: int, write: Callable[[int, bytes], int] = os.write) -> None:
+        if value != self._index:
+            self._index = value
+            with suppress(OSError):
+                write(PROGRESS, b"\n%d" % value)
+
+
+def _refuse(*args: object, **kwargs: object) -> NoReturn:
+    raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+
+def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None:
+    unsent = [b""]
+
+    def receive() -> bytes:
+        # One more character, since Wasmtime's Python binding fails on an empty string.
+        return exchange(unsent.pop().decode("latin-1") + ".").encode("latin-1")
+
+    def sleep(seconds: float, /) -> None:
+        if not (seconds if isinstance(seconds, float) else index(seconds)) >= 0:
+            raise ValueError("sleep length must be non-negative")
+        pause(float(seconds))
+
+    vars(time).update(sleep=sleep)
+    vars(os).update(dict.fromkeys(("mkdir", "symlink", "link", "chmod", "utime"), _refuse))
+    vars(os).update(system=lambda command: 127 << 8)  # `os.system("cls")` fails quietly
+    os.chdir(SCRATCH)
+    sys.path.append(SCRATCH)  # last, so that a student's module never hides a standard one
+    tempfile.tempdir = SCRATCH
+    _Reporting(receive, unsent.append).serve()

@@ -1,0 +1,68 @@
+"""Wasmtime, set up to give an interpreter a scratch folder, the standard library, and no more."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from wasmtime import Config, Engine, Store, WasiConfig, _ffi
+from wasmtime.component import Component, Linker, LinkerInstance
+
+from grader.sandbox.interface import MAX_MEMORY
+from grader.sandbox.wasm.build import COMPILED, LIBRARY
+
+WASI = "0.2.12"  # as Wasmtime names it. The self-test fails if this is no longer so.
+STACK = 16 << 20  # bytes of machine stack, for recursion that goes through C
+SNAPSHOT_MEMORY = 32 << 20  # what the interpreter holds before any student code runs
+
+
+def new_engine() -> Engine:
+    config = Config()
+    config.epoch_interruption = True
+    config.max_wasm_stack = STACK
+    _ffi.wasmtime_config_async_stack_size_set(config.ptr(), 2 * STACK)  # unused, but checked
+    return Engine(config)
+
+
+class Machine:
+    def __init__(
+        self, folder: Path, exchange: Callable[[str], str], pause: Callable[[float], None]
+    ) -> None:
+        self.pause = pause
+        self.library = str(folder / LIBRARY)
+        self.engine = new_engine()
+        self.component = Component.deserialize_file(self.engine, str(folder / COMPILED))
+        self.linker = Linker(self.engine)
+        self.linker.add_wasip2()
+        self.linker.allow_shadowing = True
+        with self.linker.root() as root:
+            root.add_func("exchange", lambda store, reply: exchange(reply))
+            root.add_func("pause", lambda store, seconds: pause(seconds))
+            self._withhold(root)
+
+    def _withhold(self, root: LinkerInstance) -> None:
+        """Replace the parts of WASI that would hold the worker up, or open a socket in it."""
+        with root.add_instance(f"wasi:clocks/monotonic-clock@{WASI}") as clock:
+            for name in ("subscribe-duration", "subscribe-instant"):
+                clock.add_func(name, lambda store, time: self.pause(math.inf))
+        for protocol in ("tcp", "udp"):
+            with root.add_instance(f"wasi:sockets/{protocol}-create-socket@{WASI}") as sockets:
+                sockets.add_func(f"create-{protocol}-socket", lambda *_: "access-denied")
+
+    def run(self, function: str, argument: str, scratch: str, progress: str) -> Any:
+        """Call a function of a fresh interpreter. Raises WasmtimeError if it is stopped."""
+        wasi = WasiConfig()
+        wasi.preopen_dir(self.library, "/python", fs_mutable=False)
+        wasi.preopen_dir(scratch, "/scratch")
+        wasi.stderr_file = progress
+        with Store(self.engine) as store:
+            store.set_wasi(wasi)
+            store.set_limits(memory_size=SNAPSHOT_MEMORY + MAX_MEMORY)
+            store.set_epoch_deadline(1)
+            exported = self.linker.instantiate(store, self.component).get_func(store, function)
+            assert exported
+            return exported(store, argument)
+
+    def interrupt(self) -> None:
+        """Stop the running interpreter. Any thread may call this."""
+        self.engine.increment_epoch()

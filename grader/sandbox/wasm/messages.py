@@ -1,0 +1,41 @@
+"""What the host and a worker say to each other, over the worker's standard input and output."""
+
+import struct
+from enum import IntEnum, auto
+from typing import IO, NamedTuple
+
+_HEADER = struct.Struct("<BdI")
+
+
+class Kind(IntEnum):
+    # From the host
+    START = auto()  # the pickled Scratch of the next student
+    ASK = auto()  # a request, and the seconds that it may take
+    END = auto()  # throw this interpreter away
+    # From the worker
+    READY = auto()  # the interpreter's version
+    BROKEN = auto()  # why the compiled interpreter cannot be loaded
+    REPLY = auto()  # untrusted bytes, and the seconds that are left
+    STOPPED = auto()  # the reason, a space, and the call that was in progress; the seconds left
+
+
+class Message(NamedTuple):
+    kind: Kind
+    data: bytes = b""
+    seconds: float = 0.0
+
+
+def send(pipe: IO[bytes], message: Message) -> None:
+    pipe.write(_HEADER.pack(message.kind, message.seconds, len(message.data)) + message.data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Message:
+    kind, seconds, length = _HEADER.unpack(_exactly(pipe, _HEADER.size))
+    return Message(Kind(kind), _exactly(pipe, length), seconds)
+
+
+def _exactly(pipe: IO[bytes], length: int) -> bytes:
+    if len(data := pipe.read(length)) < length:
+        raise EOFError
+    return data

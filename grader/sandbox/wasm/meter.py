@@ -1,0 +1,76 @@
+"""Counts what the running interpreter spends, and interrupts it when that is too much."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from grader.sandbox.interface import TICK, WALL_SECONDS
+from grader.sandbox.scratch import Scratch
+
+# Processor seconds that count as one. benchmarks/sandboxes.py measures how much slower Python is.
+SLOWDOWN = 4.0
+PATIENCE = 10.0  # seconds for an interrupted interpreter to come back from a system call
+
+
+class Halt(Exception):
+    """Unwinds the interpreter from inside one of its calls to the worker."""
+
+
+class Meter:
+    def __init__(self, interrupt: Callable[[], None]) -> None:
+        self.scratch: Scratch | None = None
+        self.reason = ""  # why the interpreter must stop
+        self._interrupt = interrupt
+        self._lock = threading.Lock()  # so that an interruption never hits the next interpreter
+        self._running = threading.Event()
+        self._seconds = self._since = self._deadline = 0.0
+
+    def resume(self, seconds: float) -> None:
+        with self._lock:
+            self._seconds, self._since = seconds, time.process_time()
+            self._deadline = time.monotonic() + WALL_SECONDS + seconds * SLOWDOWN
+            self._running.set()
+
+    def suspend(self) -> float:
+        """The seconds that are left. `reason` is final from here on."""
+        with self._lock:
+            left = self._left()
+            if self._running.is_set():
+                self._running.clear()
+                self.reason = self.reason or self._excess(left)
+            return left
+
+    def sleep(self, seconds: float) -> None:
+        if not 0 <= seconds < self._left():  # no need to wait for the outcome
+            self._seconds = 0
+            self.halt("timeout")
+        self._seconds -= seconds
+        time.sleep(seconds)
+
+    def halt(self, reason: str) -> NoReturn:
+        self.reason = self.reason or reason
+        raise Halt
+
+    def watch(self) -> None:
+        """Returns only if an interpreter cannot be interrupted."""
+        while self._running.wait():
+            time.sleep(TICK)
+            with self._lock:
+                if not self._running.is_set():
+                    continue
+                late = time.monotonic() - self._deadline
+                self.reason = self.reason or self._excess(self._left()) or "load" * (late > 0)
+                if self.reason:
+                    self._interrupt()
+                if late > PATIENCE:
+                    return
+
+    def _left(self) -> float:
+        # The worker does nothing else meanwhile, and Wasmtime has threads of its own for files.
+        return self._seconds - (time.process_time() - self._since) / SLOWDOWN
+
+    def _excess(self, left: float) -> str:
+        if self.scratch and self.scratch.overflows():
+            return "disk"
+        return "timeout" if left < 0 else ""

@@ -1,0 +1,107 @@
+"""A process that runs one WebAssembly interpreter after another, until its input closes.
+
+It is apart from the host so that whatever an interpreter uses up (descriptors, address space,
+Wasmtime's patience) is not the host's, and so that all its processor time is the student's.
+"""
+
+import os
+import pickle
+import shutil
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from wasmtime import WasmtimeError
+
+from grader.paths import PACKAGE
+from grader.sandbox.interface import MAX_FILE, MAX_OPEN_FILES, MAX_REPLY
+from grader.sandbox.wasm.machine import STACK, Machine
+from grader.sandbox.wasm.messages import Kind, Message, receive, send
+from grader.sandbox.wasm.meter import Halt, Meter
+
+
+class Worker:
+    def __init__(self, folder: Path, root: Path) -> None:
+        self.scratch, self.progress = str(root / "scratch"), str(root / "progress")
+        self.meter = Meter(lambda: self.machine.interrupt())
+        self.machine = Machine(folder, self.exchange, self.meter.sleep)
+        self.asked = False  # whether the host is waiting for a reply
+
+    def serve(self) -> None:
+        version, bytecode = self.machine.run("translate", _sources(), self.scratch, self.progress)
+        _limit_files()
+        send(sys.stdout.buffer, Message(Kind.READY, version.encode()))
+        while True:
+            # Each interpreter starts ahead of time, and waits for its student in `exchange`.
+            self.asked, self.meter.reason = False, ""
+            with suppress(WasmtimeError, Halt):
+                self.machine.run("serve", bytecode, self.scratch, self.progress)
+            left = self.meter.suspend()
+            if not (self.asked or self.meter.reason):
+                raise ChildProcessError("the interpreter did not start")
+            words = b"%s %s" % (self.meter.reason.encode() or b"crash", self.call_in_progress())
+            send(sys.stdout.buffer, Message(Kind.STOPPED, words, left))
+
+    def exchange(self, reply: str) -> str:
+        if self.asked:
+            left = self.meter.suspend()
+            # Student code can call this with any text.
+            data = reply[:-1][: MAX_REPLY + 1].encode("latin-1", "replace")
+            if self.meter.reason or len(data) > MAX_REPLY:
+                self.meter.halt("crash")
+            send(sys.stdout.buffer, Message(Kind.REPLY, data, left))
+            self.asked = False
+        while (message := receive(sys.stdin.buffer)).kind is Kind.START:
+            self.meter.scratch = pickle.loads(message.data)
+        if message.kind is Kind.END:
+            self.meter.halt("end")
+        self.asked = True
+        self.meter.resume(message.seconds)
+        return message.data.decode("latin-1")
+
+    def call_in_progress(self) -> bytes:
+        with open(self.progress, "rb") as file:
+            file.seek(max(0, os.path.getsize(self.progress) - 9))
+            last = file.read().rpartition(b"\n")[2]
+        return last if last.isdigit() else b"0"
+
+
+def _sources() -> str:
+    paths = [*(PACKAGE / "guest").glob("*.py"), Path(__file__).with_name("inside.py")]
+    sources = {f"_guest.{p.stem}".removesuffix(".__init__"): p.read_bytes() for p in sorted(paths)}
+    return pickle.dumps(sources, 4).decode("latin-1")
+
+
+def _limit_files() -> None:
+    """Where the system can, it bounds files that were deleted while open, which no look at the
+    scratch folder finds."""
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_FILE, MAX_FILE))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (MAX_OPEN_FILES, MAX_OPEN_FILES))
+
+
+def main(folder: str, root: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the host, which ends us in order
+
+    def leave() -> None:
+        shutil.rmtree(root, ignore_errors=True)
+        os._exit(0)
+
+    def run() -> None:
+        try:
+            worker = Worker(Path(folder), Path(root))
+            threading.Thread(target=lambda: (worker.meter.watch(), leave())).start()
+            worker.serve()
+        except Exception as error:
+            with suppress(OSError):
+                send(sys.stdout.buffer, Message(Kind.BROKEN, f"{error!r} {error}"[-300:].encode()))
+        finally:
+            leave()
+
+    threading.stack_size(2 * STACK)
+    (thread := threading.Thread(target=run)).start()
+    thread.join()
