@@ -44,11 +44,11 @@ def cut(code: str, offset: int, given: Container[str] = (), guarded: bool = Fals
     """The statements of `code`, which follows `offset` lines. Copies of given data are left out.
     Raises SyntaxError, also for what only the compiler sees."""
     tree = parse(code)
-    tree.body = [node for node in tree.body if not _copies(node, given)]
+    tree.body = [node for node in tree.body if not _is_copy(node, given)]
     lines = code.split("\n")
     pieces = []
     for node, under_main in _flatten(tree.body, guarded):
-        if not _copies(node, given):
+        if not _is_copy(node, given):
             pieces += _split_imports(_piece(node, lines, offset, under_main))
     # A tree has a lower depth limit than its source: there, the sandbox will tell.
     with suppress(RecursionError, MemoryError, ValueError):
@@ -78,7 +78,7 @@ def segment(lines: list[str], node: ast.stmt | ast.expr) -> str:
     return "\n".join(rows)
 
 
-def _copies(node: ast.stmt, given: Container[str]) -> bool:
+def _is_copy(node: ast.stmt, given: Container[str]) -> bool:
     return isinstance(assigned(node), _DISPLAYS) and all(
         isinstance(target, ast.Name) and target.id in given for target in targets(node)
     )

@@ -1,22 +1,19 @@
 """From files to a Submission."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from grader.course.records import Task
+from grader.errors import InputError
 from grader.i18n import Catalogue
 from grader.results import Feedback, Part, Source
 from grader.submission import needs, several, versions
 from grader.submission.explain import explain
-from grader.submission.files import Document, common_header, open_all
+from grader.submission.files import Document, common_header, is_submission_name, open_all
 from grader.submission.pieces import FILENAME, cut
 from grader.submission.records import Fault, File, Submission, reachable
 from grader.submission.versions import Work
-
-if TYPE_CHECKING:
-    from grader.submission.salvage import Salvage
 
 _ = Catalogue("submission")
 
@@ -26,39 +23,59 @@ MAX_NOTES = 10
 def read(files: Sequence[File], task: Task) -> Submission:
     """One student's work. Raises InputError when none of the files can be read."""
     documents, refusals = open_all(files)
-    given = task.given
-    modules: dict[str, int] = {}
     program = any(exercise.kind == "program" for exercise in task.exercises)
-    shown = len(documents)
-    if len(documents) > 1:
-        # Modules come before the files that import them. A program's text is run whole, though,
-        # so its modules stay out of it.
-        imported = several.find_modules(documents).values()
-        order = sorted(range(shown), key=lambda index: (index in imported) == program)
-        documents = [documents[index] for index in order]
-        modules = several.find_modules(documents)
-        shown = (shown - len(set(imported)) if program else shown) or shown
-    source = _join(documents[:shown])
-    works = _parse(documents, given)
+    documents, modules, source = _arrange(documents, program)
+    # A variant's data tells whose it is, so it stays, as idle code. Other given data is dropped.
+    stated = {name for e in task.exercises if e.kind == "calculation" for name in e.given}
+    works = _parse(documents, task.given.keys() - stated)
+    if not program:
+        _refuse_prose(documents, works)
     work = works[0] if len(works) == 1 else several.merge(documents, works, modules, task)
     inner = {
         n: several.module_statements(works[i], works, task, modules) for n, i in modules.items()
     }
     submission = _settle(work, task, modules, source)
-    notes = [
-        Feedback("remark", _("{reason} This file was left out.", reason=text)) for text in refusals
-    ]
+    left_out = [_("{reason} This file was left out.", reason=text) for text in refusals]
     submission = replace(
         submission,
         header=common_header(documents),
         modules={
-            f"{name}.py": several.module_file(found, given, name if program else FILENAME)
+            f"{name}.py": several.module_file(found, task.given, name if program else FILENAME)
             for name, found in inner.items()
         },
         module_statements=inner,
-        notes=(*notes, *submission.notes),
+        notes=(*(Feedback("remark", text) for text in left_out), *submission.notes),
     )
     return _as_program(submission) if program else submission
+
+
+def _arrange(
+    documents: list[Document], program: bool
+) -> tuple[list[Document], dict[str, int], Source]:
+    """Modules come before the files that import them. A program's text is run whole, though, so
+    its modules come last, and stay out of it."""
+    if len(documents) == 1:
+        return documents, {}, _join(documents)
+    imported = set(several.find_modules(documents).values())
+    order = sorted(range(len(documents)), key=lambda index: (index in imported) == program)
+    documents = [documents[index] for index in order]
+    mains = documents[: len(documents) - len(imported)]
+    source = _join(mains if program and mains else documents)
+    return documents, several.find_modules(documents), source
+
+
+def _refuse_prose(documents: Sequence[Document], works: Sequence[Work]) -> None:
+    """A letter or a table, handed in by mistake, is no zero."""
+    for document, work in zip(documents, works, strict=True):
+        defines = any(p.binds for p in work.pieces) or any(f.name for f in work.faults)
+        if defines or is_submission_name(document.name):
+            return
+    raise InputError(
+        _(
+            "`{name}` does not look like Python code. Hand in the `.py` file or the notebook.",
+            name=documents[0].name,
+        )
+    )
 
 
 def _join(documents: Sequence[Document]) -> Source:
@@ -74,19 +91,16 @@ def _join(documents: Sequence[Document]) -> Source:
 
 def _parse(documents: Sequence[Document], given: Collection[str]) -> list[Work]:
     works, offset = [], 0
-    salvage: Salvage | None = None
+    salvage = None
     for document in documents:
         work = Work([], [])
         for _number, code in document.cells:
             try:
                 work.pieces += cut(code, offset, given)
             except SyntaxError:
-                from grader.submission import salvage as slow
+                from grader.submission.salvage import Salvage
 
-                size = (
-                    sum(len(text) for d in documents for _n, text in d.cells) if not salvage else 0
-                )
-                salvage = salvage or slow.Salvage(given, size)
+                salvage = salvage or Salvage(given)
                 pieces, faults = salvage.read(code, offset)
                 work.pieces += pieces
                 work.faults += faults

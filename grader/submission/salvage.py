@@ -23,7 +23,9 @@ from grader.submission.scopes import FUNCTIONS
 _ = Catalogue("submission")
 
 MAX_FAULTS = 500
-MAX_PASSES = 30  # over the code: each unclosed bracket can send the tokenizer to the end
+MAX_WORK = (
+    1_500_000  # characters gone through: each unclosed bracket can send the tokenizer to the end
+)
 _LONG_LINE = 400  # the tokenizer's time grows with the square of a line's length
 _VERSION = parse_version_string("3.11")
 _CLAUSES = ("else", "elif", "except", "finally")
@@ -47,9 +49,9 @@ class _Stuck(Struct):
 class Salvage:
     """Reads one student's broken cells or files, within one budget."""
 
-    def __init__(self, given: Container[str], size: int) -> None:
+    def __init__(self, given: Container[str]) -> None:
         self.given = given
-        self.work = MAX_PASSES * size + 100_000
+        self.work = MAX_WORK
         self.room = MAX_FAULTS
 
     def read(self, code: str, offset: int) -> tuple[list[Piece], list[Fault]]:
