@@ -10,7 +10,7 @@ from grader.i18n import printable
 WIDTH = 96
 _PLAIN_TYPES = {"None", "bool", "bytes", "complex", "dict", "float", "int", "list", "object"}
 _PLAIN_TYPES |= {"set", "str", "tuple"}
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
+_BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 
 
 def literal(value: Any, indent: int = 0, width: int = WIDTH) -> str:

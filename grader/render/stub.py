@@ -2,9 +2,10 @@
 a reference's source."""
 
 import json
+import re
 from typing import Any
 
-from grader.course.records import Course, Task
+from grader.course.records import Course, Definition, Task
 from grader.render import statement
 from grader.render.pages import image_address, render
 from grader.render.wording import _
@@ -41,8 +42,8 @@ class _Writer:
 
     def script(self) -> str:
         parts = [
-            self._part("header.py", notebook=False),
-            *(self._part("exercise.py", section=s, notebook=False) for s in self.sections),
+            self._header(notebook=False),
+            *(self._exercise(s, notebook=False) for s in self.sections),
             self._check(notebook=False),
         ]
         return "\n\n\n".join(parts) + "\n"
@@ -50,13 +51,13 @@ class _Writer:
     def notebook(self) -> str:
         cells = [
             ("markdown", self._part("introduction.md")),
-            ("code", self._part("header.py", notebook=True)),
+            ("code", self._header(notebook=True)),
         ]
         for section in self.sections:
             figure = section.figure and image_address(section.figure)
             cells += [
                 ("markdown", self._part("statement.md", section=section, figure=figure)),
-                ("code", self._part("exercise.py", section=section, notebook=True)),
+                ("code", self._exercise(section, notebook=True)),
             ]
         cells.append(("code", self._check(notebook=True)))
         document = {
@@ -69,6 +70,17 @@ class _Writer:
             "nbformat_minor": 5,
         }
         return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+    def _header(self, notebook: bool) -> str:
+        lines = dict.fromkeys(line for e in self.task.everything for line in e.stub_imports)
+        imports = [line for line in lines if "__future__" not in line]  # type hints are quoted
+        return self._part("header.py", imports=imports, notebook=notebook)
+
+    def _exercise(self, section: statement.Section, notebook: bool) -> str:
+        definitions = _in_running_order(section.exercise.definitions)
+        return self._part(
+            "exercise.py", section=section, definitions=definitions, notebook=notebook
+        )
 
     def _check(self, notebook: bool) -> str:
         """The self-check has only the parts that this task needs."""
@@ -90,6 +102,23 @@ class _Writer:
     def _part(self, name: str, **values: Any) -> str:
         values |= {"task": self.task, "student": self.student}
         return render(f"stub/{name}.jinja", self.lang, _, self.course, **values).strip()
+
+
+def _in_running_order(definitions: tuple[Definition, ...]) -> list[Definition]:
+    """A base class, or a constant used as a default, comes before what names it."""
+    waiting = {definition.name: definition for definition in definitions}
+    order = []
+
+    def place(name: str) -> None:
+        if definition := waiting.pop(name, None):
+            for part in (definition, *definition.members):
+                for word in re.findall(r"\w+", " ".join([part.signature, *part.decorators])):
+                    place(word)
+            order.append(definition)
+
+    for definition in definitions:
+        place(definition.name)
+    return order
 
 
 def _cell(index: int, kind: str, text: str) -> dict[str, Any]:
