@@ -17,7 +17,6 @@ from grader.render.wording import _, shortened
 from grader.results import Part, Result
 
 MOST_LINES = 2000  # of a student's file; lines at fault are shown wherever they are
-SELF_CHECK = "# grader: self-check"
 _KEYWORDS = frozenset(keyword.kwlist)
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)
@@ -77,8 +76,8 @@ def listing(result: Result, lang: str) -> Markup:
     noted = {item.line for item in feedback if item.line}
     faulty = {item.line for item in feedback if item.kind != "remark"}
     lines = source.text.rstrip().split("\n")
-    folded = _self_check(lines)
-    shown = [n for n in range(1, min(len(lines), MOST_LINES) + 1) if n not in folded]
+    # Long runs of empty lines are folded: the self-check leaves one behind.
+    shown = [n for n in range(1, min(len(lines), MOST_LINES) + 1) if n < 4 or any(lines[n - 4 : n])]
     shown = sorted({*shown, *(n for n in noted if 0 < n <= len(lines))})
     starts = {part.first_line: part for part in source.parts}
     html, previous, offset = [], 0, 0
@@ -105,14 +104,3 @@ def listing(result: Result, lang: str) -> Markup:
 def _title(part: Part, lang: str) -> str:
     cell = "" if part.cell is None else _("Cell {cell}", cell=part.cell)[lang]
     return " · ".join(filter(None, [printable(part.file), cell]))
-
-
-def _self_check(lines: list[str]) -> range:
-    """The lines of the stub's self-check, which are not the student's work."""
-    first = next((n for n, line in enumerate(lines, 1) if line.endswith(SELF_CHECK)), 0)
-    if not first:
-        return range(0)
-    last = first
-    while last < len(lines) and lines[last][:1] in ("", " ", "\t"):
-        last += 1
-    return range(first + 1, last + 1)

@@ -88,7 +88,7 @@ def _environment(lang: str, catalogue: Catalogue, root: Path | None) -> jinja2.E
     )
     environment.filters.update(
         text=shown,
-        code=lambda text: Markup(wording.CODE_SPAN.sub(r"<code>\1</code>", escape(shown(text)))),
+        code=lambda text: _with_code(shown(text)),
         number=lambda value: "–" if value is None else number(value)[lang],
         mark=lambda score, out_of: wording.mark(score, out_of, lang),
         tone=wording.tone,
@@ -102,6 +102,10 @@ def _environment(lang: str, catalogue: Catalogue, root: Path | None) -> jinja2.E
 
 def _translator(catalogue: Catalogue, lang: str) -> Callable[..., str]:
     return lambda message, /, **values: catalogue(message, **values)[lang]
+
+
+def _with_code(text: object) -> Markup:
+    return Markup(wording.CODE_SPAN.sub(r"<code>\1</code>", str(escape(text))))
 
 
 def image_address(svg: str) -> Markup:

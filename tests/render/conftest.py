@@ -21,7 +21,7 @@ FILES = {
           | a | b |
           |---|--:|
           | 1 | 2 |
-        given: {towns: data/towns.csv, limit: "10"}
+        given: {towns: data/towns.csv, limit: 10}
         figure: drawing.dots
         tolerance: 0.01
         forbid: [statistics]
@@ -110,7 +110,7 @@ FILES = {
         title: By hand
         kind: calculation
         statement: Add {{ a }} and {{ b }}.
-        given: {a: "2", b: "3"}
+        given: {a: 2, b: 3}
         calculation:
           variant: draw.numbers
           steps:

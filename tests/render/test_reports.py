@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from base64 import b64decode
 from html import unescape
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -22,7 +23,7 @@ from grader.render.listing import highlight
 from grader.render.pages import render, stylesheet
 from grader.results import Feedback, Source, Verdict
 from tests.helpers import ROOT, write_files
-from tests.render.samples import HELD, RIGHT, WRONG, exercise, in_cells, result, saying
+from tests.render.samples import HELD, RIGHT, SVG, WRONG, exercise, in_cells, result, saying
 
 AWKWARD = '<script>x</script>"><img onerror=x> `<b>` \x1b[2J\r\x00\ud800\u202e\uffff ]]> &amp;'
 
@@ -70,6 +71,14 @@ def test_text_tells_the_mark_the_failure_and_the_students_line():
     )
     assert "\x1b[32m✓" in report_text(result(), "en", True)
     assert "3,5 / 6" in report_text(result(), "fr", False)
+
+
+def test_html_shows_code_the_failure_and_its_figure():
+    page = report_html(result(), "en")
+    assert "Look at <code>+</code>." in page
+    assert "Triedarea(1, 3) Got4 Expected3 DifferenceOff by 1. Printeda b" in words(page)
+    (image,) = [attributes for tag, attributes in elements(page) if tag == "img"]
+    assert b64decode(image["src"].partition(",")[2]).decode() == SVG
 
 
 def test_lines_are_those_of_the_notebooks_cell():
@@ -131,12 +140,10 @@ def test_a_teachers_marks_replace_the_automatic_ones():
     assert "0 / 9" in words(report_html(held, "en", adjusted={"": 0, "side": 1}))
 
 
-def test_the_listing_folds_the_self_check_and_never_drops_a_line_at_fault():
-    check = 'if __name__ == "__main__":  # grader: self-check\n    ours = 1\n\nmine = 2\n'
-    source = Source("a.py", check + "x = 0\n" * 5000 + "culprit = 1\n")
+def test_the_listing_folds_empty_lines_and_never_drops_a_line_at_fault():
+    source = Source("a.py", "\n" * 99 + "mine = 2\n" + "x = 0\n" * 4904 + "culprit = 1\n")
     page = report_html(result(source=source, notes=[Feedback("error", Text.same("!"), 5005)]), "en")
-    assert "ours" not in words(page)
-    assert "4mine = 2" in words(page)
+    assert "123⋮100mine = 2" in words(page)
     assert '<div class="at-fault"><i>5005</i><mark>culprit' in page
     assert page.count("<i>") < 2100
 
