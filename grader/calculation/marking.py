@@ -7,7 +7,7 @@ from grader.calculation.reading import is_blank, read
 from grader.calculation.steps import Outcome, constant_names, mark_steps
 from grader.calculation.working import Answers, Key, calculation_of, key_of
 from grader.course.records import Exercise
-from grader.course.steps import AnswerKind, Step
+from grader.course.steps import AnswerKind
 from grader.i18n import NO_TEXT, Catalogue, Text
 from grader.results import ExerciseResult, Feedback, GroupResult, Verdict
 
@@ -29,7 +29,8 @@ def judge(
         return _result(exercise, outcomes, Verdict.MISSING, [Feedback("error", text)])
 
     constant = constant_names(key, given)
-    if constant and all(outcome.earned <= constant for outcome in outcomes):
+    shows_work = any(o.earned - constant or o.mistake or o.too_rounded for o in outcomes)
+    if constant and not shows_work:
         text = _(
             "The same value for {names} earns nothing on its own. Work out each step in turn.",
             names=_listed(name for name in exercise.names if name in constant),
@@ -109,26 +110,19 @@ def _listed(names: Iterable[str]) -> str:
 def _result(
     exercise: Exercise, outcomes: list[Outcome], verdict: Verdict, feedback: list[Feedback]
 ) -> ExerciseResult:
-    # An exercise's own `points` rescale its steps.
-    scale = exercise.points / calculation_of(exercise).points
     mistake, title = _first_mistake(outcomes)
     lost = [a.name for o in outcomes for a in o.step.answers if a.name not in o.earned]
     return ExerciseResult(
         id=exercise.id,
         title=exercise.title,
         verdict=verdict,
-        score=round(scale * sum(_share(o.step, len(o.earned)) for o in outcomes), 6),
+        score=round(sum(map(_score, outcomes)), 6),
         max_score=exercise.points,
         mistake=mistake,
         mistake_title=title,
         feedback=tuple(feedback),
         groups=tuple(
-            GroupResult(
-                o.step.id,
-                o.step.title,
-                round(scale * _share(o.step, len(o.earned)), 6),
-                round(scale * o.step.points, 6),
-            )
+            GroupResult(o.step.id, o.step.title, round(_score(o), 6), o.step.points)
             for o in outcomes
         ),
         # Not the values: students with their own numbers can still fail in the same way.
@@ -136,8 +130,8 @@ def _result(
     )
 
 
-def _share(step: Step, count: int) -> float:
-    return step.points * count / len(step.answers)
+def _score(outcome: Outcome) -> float:
+    return outcome.step.points * len(outcome.earned) / len(outcome.step.answers)
 
 
 def _first_mistake(outcomes: list[Outcome]) -> tuple[str | None, Text]:

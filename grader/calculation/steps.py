@@ -54,7 +54,7 @@ def _half_up(number: float, decimals: int) -> float:
 def _best(step: Step, own: Answers, ways: list[Answers]) -> frozenset[str]:
     """The answers that agree with the closest of several ways: ways are never mixed."""
     found = ([n for n, value in way.items() if agrees(step, own.get(n), value)] for way in ways)
-    return frozenset(max(found, key=len, default=[]))
+    return max(map(frozenset, found), key=len, default=frozenset())
 
 
 def constant_names(key: Key, given: Answers) -> set[str]:

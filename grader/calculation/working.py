@@ -84,7 +84,7 @@ class Working:
     def _call(self, step: Step, earlier: Answers) -> list[dict[str, Any]]:
         function, parameters = self.functions[step.id]
         returned = function(**{name: self._argument(step, name, earlier) for name in parameters})
-        results = list(returned) if inspect.isgenerator(returned) else [returned]
+        results: list[Any] = list(returned) if inspect.isgenerator(returned) else [returned]
         if len(step.answers) == 1:
             return [{step.answers[0].name: result} for result in results]
         names = {answer.name for answer in step.answers}
