@@ -143,7 +143,7 @@ def test_a_teachers_marks_replace_the_automatic_ones():
 def test_the_listing_folds_empty_lines_and_never_drops_a_line_at_fault():
     source = Source("a.py", "\n" * 99 + "mine = 2\n" + "x = 0\n" * 4904 + "culprit = 1\n")
     page = report_html(result(source=source, notes=[Feedback("error", Text.same("!"), 5005)]), "en")
-    assert "123⋮100mine = 2" in words(page)
+    assert "1234⋮100mine = 2" in words(page)
     assert '<div class="at-fault"><i>5005</i><mark>culprit' in page
     assert page.count("<i>") < 2100
 
