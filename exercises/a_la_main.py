@@ -2,7 +2,7 @@
 
 import math
 
-from plot import Point, figure, panel, scatter
+from plot import Point, scatter
 
 WORDS = {
     "fr": {
@@ -11,7 +11,7 @@ WORDS = {
         "mystery": "Fruit mystère",
         "fruits": "Les cinq fruits et le fruit mystère, à la même échelle sur les deux axes",
         "iris": "Iris inconnu",
-        "titles": ("Premier iris", "Second iris"),
+        "title": "Le premier iris à gauche, le second à droite",
         "votes": "Chaque iris inconnu, entouré de ses voisins placés à leur distance",
         "mark": ",",
     },
@@ -21,7 +21,7 @@ WORDS = {
         "mystery": "Mystery fruit",
         "fruits": "The five fruits and the mystery fruit, with the same scale on both axes",
         "iris": "Unknown iris",
-        "titles": ("First iris", "Second iris"),
+        "title": "The first iris on the left, the second on the right",
         "votes": "Each unknown iris, with its neighbours around it at their distances",
         "mark": ".",
     },
@@ -42,30 +42,36 @@ def figure_fruits(given, lang):
 
 
 def figure_votes(given, lang):
+    """One plot for both irises, so that a species has the same marker round each."""
     words = WORDS[lang]
-    tables = given["voisins_iris_1"], given["voisins_iris_2"]
-    panels = [_around(*pair, words) for pair in zip(tables, words["titles"], strict=True)]
-    return figure(panels, words["votes"])
+    points, segments, circles = [], [], []
+    for centre, name in ((0, "voisins_iris_1"), (2, "voisins_iris_2")):
+        iris = Point(centre, 0, words["iris"], target=True)
+        around = _around(iris, given[name])
+        points += [iris, *around]
+        segments += [(iris, point) for point in around]
+        circles.append((iris, given[name][-1]["Distance"]))
+    return scatter(
+        points,
+        "",
+        "",
+        words["votes"],
+        title=words["title"],
+        size=(480, 260),
+        segments=segments,
+        circles=circles,
+        decimal_mark=words["mark"],
+    )
 
 
-def _around(neighbours, title, words):
+def _around(iris, neighbours):
     """Only the distances are known, so the neighbours are spread evenly round the iris."""
-    iris = Point(0, 0, words["iris"], target=True)
     points = []
     for index, row in enumerate(neighbours):
         angle = 0.5 + math.tau * index / len(neighbours)
         x, y = row["Distance"] * math.cos(angle), row["Distance"] * math.sin(angle)
-        points.append(Point(x, y, row["Espèce"], str(row["Voisin"])))
-    return panel(
-        [*points, iris],
-        "",
-        "",
-        title=title,
-        size=(250, 250),
-        segments=[(iris, point) for point in points],
-        circles=[(iris, neighbours[-1]["Distance"])],
-        decimal_mark=words["mark"],
-    )
+        points.append(Point(iris.x + x, y, row["Espèce"], str(row["Voisin"])))
+    return points
 
 
 def tire_fruits(random):

@@ -20,7 +20,7 @@ statement:
     celui du fruit mystère. Pour un fruit de poids $p$ et de couleur $c$, et le fruit mystère de
     poids $p_m$ et de couleur $c_m$ :
 
-    $$d = \sqrt{\left(\frac{p}{100} - \frac{p_m}{100}\right)^2 + (c - c_m)^2}$$
+    $$d = \sqrt{(p/100 - p_m/100)^2 + (c - c_m)^2}$$
 
     Par exemple, entre un fruit (230 g ; 0,2) et un fruit (110 g ; 0,8), la distance est
     $\sqrt{1{,}2^2 + 0{,}6^2} \approx 1{,}342$.
@@ -37,7 +37,7 @@ statement:
   en: |
     There is no function to write here: you carry out the algorithm yourself, with a calculator.
 
-    Five fruits have been weighed (`Poids`), and their colour (`Couleur`) rated from 0 to 1. Their
+    Five fruits have been weighed (`Poids (g)`), and their colour (`Couleur`) rated from 0 to 1. Their
     class is known: `Pomme` (apple) or `Orange`.
 
     {{ fruits }}
@@ -51,7 +51,7 @@ statement:
     almost alone. So **divide every weight by 100**, the mystery fruit's too. For a fruit of weight
     $w$ and colour $c$, and the mystery fruit of weight $w_m$ and colour $c_m$:
 
-    $$d = \sqrt{\left(\frac{w}{100} - \frac{w_m}{100}\right)^2 + (c - c_m)^2}$$
+    $$d = \sqrt{(w/100 - w_m/100)^2 + (c - c_m)^2}$$
 
     For example, the distance between a fruit (230 g, 0.2) and a fruit (110 g, 0.8) is
     $\sqrt{1.2^2 + 0.6^2} \approx 1.342$.

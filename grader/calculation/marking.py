@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from grader.cache import digest
-from grader.calculation.reading import is_blank, read
+from grader.calculation.reading import Value, is_blank, read
 from grader.calculation.steps import Outcome, constant_names, mark_steps
 from grader.calculation.working import Answers, Key, calculation_of, key_of
 from grader.course.records import Exercise
@@ -38,7 +38,7 @@ def judge(
         nothing = [Outcome(outcome.step, frozenset()) for outcome in outcomes]
         return _result(exercise, nothing, Verdict.WRONG, [Feedback("error", text)])
 
-    feedback = [item for outcome in outcomes for item in _faults(outcome, given, blank)]
+    feedback = [item for outcome in outcomes for item in _faults(key, outcome, given, blank)]
     if not feedback:
         return _result(exercise, outcomes, Verdict.PASSED, [])
     if followed := [n for n in exercise.names if any(n in o.followed for o in outcomes)]:
@@ -66,13 +66,15 @@ def _read(
     return given, blank
 
 
-def _faults(outcome: Outcome, given: Answers, blank: set[str]) -> Iterator[Feedback]:
+def _faults(key: Key, outcome: Outcome, given: Answers, blank: set[str]) -> Iterator[Feedback]:
     step = outcome.step
     lost = [answer.name for answer in step.answers if answer.name not in outcome.earned]
     if wrong := [name for name in lost if name in given]:
         text = _("{step}: wrong answer for {names}.", step=step.title, names=_listed(wrong))
         yield Feedback("error", text)
-        if hint := _hint(outcome):
+        if any(_is_misspelt(key, name, given[name]) for name in wrong):
+            yield Feedback("hint", _("Write names exactly as the statement's data has them."))
+        elif hint := _hint(outcome):
             yield Feedback("hint", hint)
     if unreadable := [name for name in lost if name not in given and name not in blank]:
         text = _(
@@ -85,6 +87,15 @@ def _faults(outcome: Outcome, given: Answers, blank: set[str]) -> Iterator[Feedb
     if missing := [name for name in lost if name in blank]:
         text = _("{step}: no answer for {names}.", step=step.title, names=_listed(missing))
         yield Feedback("error", text)
+
+
+def _is_misspelt(key: Key, name: str, value: Value) -> bool:
+    """The right labels are all in the given data, and one of the student's is not."""
+
+    def in_data(labels: Value) -> bool:
+        return key.right.labels.issuperset(labels if isinstance(labels, tuple) else [labels])
+
+    return in_data(key.right.answers[name]) and not in_data(value)
 
 
 def _hint(outcome: Outcome) -> Text:

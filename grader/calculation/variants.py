@@ -1,11 +1,13 @@
 """Each student's own numbers, and files that were made for other numbers."""
 
+from __future__ import annotations
+
 import ast
 import hmac
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -16,7 +18,9 @@ from grader.course.steps import Step
 from grader.errors import CourseError
 from grader.i18n import Catalogue, Text
 from grader.names import name_key
-from grader.submission.records import Header, Statement
+
+if TYPE_CHECKING:  # writing a stub need not import the reader
+    from grader.submission.records import Header, Statement
 
 _ = Catalogue("calculation")
 

@@ -43,6 +43,7 @@ class Working:
         # Unpickling is the quickest deep copy: a function may sort its table in place.
         self.given = {name: pickle.dumps(value) for name, value in exercise.given.items()}
         self.spellings = dict(_spellings(exercise.given))
+        self.labels = frozenset(self.spellings.values())  # those that the given data holds
         self.returned: dict[str, Any] = {}  # each answer just as the solution gave it
         self.ways: dict[str, list[Answers]] = {}  # by step, each valid way of answering it
         self.answers: Answers = {}  # the first of those, for all the steps

@@ -111,6 +111,7 @@ SCENARIOS = {
     ),
     "repeated neighbour": ({"voisins_k3": "['D', 'C', 'A', 'A']"}, 4.5, None, "`voisins_k3`"),
     "both labels": ({"prediction_k1": "['Orange', 'Pomme']"}, 4.5, None, "`prediction_k1`"),
+    "unknown label": ({"prediction_k5": "'apple'"}, 4.5, None, "Write names exactly"),
     "a unit": ({"d_B": "0.427 g"}, 4.6, None, "without a unit"),
     "only one answer": ({**NOTHING, "prediction_k5": "'Pomme'"}, 0.5, None, "no answer for `d_A`"),
     "untouched": (dict.fromkeys(RIGHT, "..."), 0, None, "No answer is filled in"),
