@@ -1,6 +1,7 @@
 """Authors' Markdown as HTML that needs no network, script, font or style attribute."""
 
 import mimetypes
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +19,9 @@ from grader.errors import InputError
 from grader.render.listing import highlight
 from grader.render.wording import _
 
+# French sets these marks off with a space, where a line must not break.
+_FRENCH_SPACE = re.compile(r" (?=[:;?!»])|(?<=«) ")
+
 
 def to_html(text: str, level: int = 1, folder: Path | None = None) -> Markup:
     """The text's top headings go just below `level`. Its images are read from `folder`.
@@ -31,6 +35,9 @@ def to_html(text: str, level: int = 1, folder: Path | None = None) -> Markup:
     for token in tokens:
         if style := token.attrs.pop("style", None):  # a column's "text-align:right"
             token.attrs["class"] = str(style).partition(":")[2]
+        for child in token.children or ():
+            if child.type == "text":
+                child.content = _FRENCH_SPACE.sub("\N{NO-BREAK SPACE}", child.content)
     html = parser.renderer.render(tokens, parser.options, {"folder": folder})
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
