@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from math import inf
 
 from msgspec import Struct
 
+from grader.encoding import decode
 from grader.errors import InputError
 from grader.i18n import Catalogue, Text
 from grader.submission.records import File, Header
@@ -16,6 +16,7 @@ MAX_FILES = 50
 MAX_BYTES = 10_000_000  # of one file: a notebook holds its pictures
 MAX_CHARACTERS = 250_000  # of code, all files together
 MAX_LINES = 10_000
+MAX_BRACES = 20_000  # Python's time grows with the square of an f-string's fields
 
 _NAME = re.compile(r"\.(?:py[w3]?|ipynb)(?: ?\(\d+\))?(?:\.txt|\.json)?\s*$", re.IGNORECASE)
 _HEADER = re.compile(r"#[^\S\n]*grader[^\S\n]*:[^\S\n]*(exercise|student)[^\S\n]*=(.*)")
@@ -106,19 +107,7 @@ def _open(file: File) -> Document:
 
 
 def _decode(file: File) -> str:
-    from charset_normalizer import from_bytes
-
-    # Code is too short and too unlike prose for statistics. With a sample of one character, the
-    # first of these encodings that decodes the whole file wins.
-    match = from_bytes(
-        file.data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"],
-        steps=1,
-        chunk_size=1,
-        threshold=inf,
-        preemptive_behaviour=False,
-    ).best()
-    text = str(match or "").lstrip("\ufeff").rstrip("\0\x1a")
+    text = decode(file.data)[0].rstrip("\0\x1a")
     sample = text[:2000]
     if len(_CONTROL.findall(sample)) > 3 + len(sample) // 50:
         raise InputError(
@@ -150,10 +139,13 @@ def _without_self_check(code: str) -> str:
 
 def _refuse_long(codes: list[str]) -> None:
     lines = sum(code.count("\n") + (not code.endswith("\n")) for code in codes)
-    if sum(map(len, codes)) > MAX_CHARACTERS or lines > MAX_LINES:
+    braces = sum(code.count("{") for code in codes)
+    if sum(map(len, codes)) > MAX_CHARACTERS or lines > MAX_LINES or braces > MAX_BRACES:
         raise InputError(
             _(
-                "The code is too long: the limits are {characters} characters and {lines} lines.",
+                "The code is too long: the limits are {characters} characters, {lines} lines "
+                "and {braces} pairs of braces.",
+                braces=MAX_BRACES,
                 characters=MAX_CHARACTERS,
                 lines=MAX_LINES,
             )

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from grader.submission.pieces import assigned, parse, targets
@@ -11,6 +12,7 @@ from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope, bound_name, wa
 
 MAIN = ""  # the name of the student's main module here
 _MAX_STEPS = 60  # through aliases of aliases
+_MAX_VALUES = 8  # of one variable
 _IMPORTERS = ("__import__", "import_module")
 
 
@@ -32,9 +34,16 @@ class Unit:
                 if name == "*" and isinstance(value, str):
                     self.stars.append(value.removesuffix(".*"))
                 else:
-                    self.values.setdefault((scope.owner(name), name), []).append((value, scope))
+                    values = self.values.setdefault((scope.owner(name), name), [])
+                    values[:] = [*values[-_MAX_VALUES:], (value, scope)]
             if not scope.parent:
                 self.changes.update(_changed(inner))
+
+    @cached_property
+    def functions(self) -> set[str]:
+        """The names of all that it defines, however deep."""
+        kinds = (*DEFINITIONS, ast.Lambda)
+        return {getattr(n, "name", "lambda") for n, _scope in self.nodes if isinstance(n, kinds)}
 
     @property
     def binds(self) -> set[str]:
@@ -71,6 +80,7 @@ class Program:
         self.stars: dict[str, list[str]] = defaultdict(list)
         self._binders: dict[tuple[str, str], list[Unit]] = defaultdict(list)
         self._changers: dict[tuple[str, str], list[Unit]] = defaultdict(list)
+        self._sources: dict[tuple[str, str, int | None], list[Unit]] = {}
         for module, statements in modules.items():
             for statement in statements:
                 for node in _nodes(statement.source):
@@ -87,11 +97,16 @@ class Program:
     def sources(self, module: str, name: str, before: int | None = None) -> list[Unit]:
         """The statements that make a global what it is: not earlier drafts of a function, nor
         trial code that reuses its name. `before` is the rank of top-level code that reads it."""
+        if (key := (module, name, before)) not in self._sources:
+            self._sources[key] = self._find_sources(*key)
+        return self._sources[key]
+
+    def _find_sources(self, module: str, name: str, before: int | None) -> list[Unit]:
         binders = [u for u in self._binders[module, name] if before is None or u.rank < before]
         last = next((unit for unit in reversed(binders) if _defines(unit.node)), None)
         if last is None:
             return binders + self._changers[module, name] if binders else []
-        return [last, *(u for u in binders if u.rank > last.rank and _wraps(u.node, name))]
+        return [last, *(u for u in binders if u.rank > last.rank and _wraps(u, name))]
 
     def origins(self, node: ast.expr, scope: Scope, unit: Unit, called: bool = False) -> set[str]:
         """The dotted names that an expression may stand for, such as `builtins.sorted`."""
@@ -125,7 +140,8 @@ class Program:
         if owner := scope.owner(name):
             return [(*value, unit) for value in unit.values.get((owner, name), ())]
         sources = self.sources(unit.module, name, read_at(unit, scope))
-        found = [(*value, u) for u in sources for value in u.values.get((None, name), ())]
+        recent = sources[-_MAX_VALUES:]
+        found = [(*value, u) for u in recent for value in u.values.get((None, name), ())]
         if (
             not scope.parent
             and name in unit.binds
@@ -133,7 +149,7 @@ class Program:
         ):
             return found + [(*value, unit) for value in unit.values.get((None, name), ())]
         # `sum = 0` in trial code does not make `sum(...)` the student's own.
-        if not sources or (called and not any(_may_define(u, name) for u in sources)):
+        if not sources or (called and not any(_may_define(u, name) for u in recent)):
             found.append((f"builtins.{name}", scope, unit))
         return found
 
@@ -157,15 +173,12 @@ def _defines(node: ast.stmt) -> bool:
 
 
 def _may_define(unit: Unit, name: str) -> bool:
-    return _defines(unit.node) or any(
-        (isinstance(node, DEFINITIONS) and node.name == name) or isinstance(node, ast.Lambda)
-        for node, _scope in unit.nodes
-    )
+    return _defines(unit.node) or not unit.functions.isdisjoint((name, "lambda"))
 
 
-def _wraps(node: ast.stmt, name: str) -> bool:
+def _wraps(unit: Unit, name: str) -> bool:
     """`f = decorate(f)`, or another definition under an `if`."""
-    value = assigned(node)
+    value = assigned(unit.node)
     if isinstance(value, ast.Call):
         return any(isinstance(given, ast.Name) and given.id == name for given in value.args)
-    return any(isinstance(x, DEFINITIONS) and x.name == name for x in ast.walk(node))
+    return name in unit.functions

@@ -1,6 +1,7 @@
 """Valid code, cut into top-level statements, each with the names that it reads and writes."""
 
 import ast
+import re
 import warnings
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -9,10 +10,17 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.errors import InputError
+from grader.i18n import Catalogue
 from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope, walk
 
+_ = Catalogue("submission")
+
+MAX_STATEMENTS = 1_000
 FILENAME = "<student>"
 TOO_DEEP = "too many nested levels"
+# A table as stubs print it. Parsing it would take as long as parsing all the rest.
+_TABLE = re.compile(r"\n(\w+) = \[\n(?: {4}[\[{].*[\]}],\n)++\](?=\n)")
 _DISPLAYS = (ast.Constant, ast.List, ast.Tuple, ast.Dict, ast.Set)
 
 
@@ -43,17 +51,26 @@ def parse(code: str) -> ast.Module:
 def cut(code: str, offset: int, given: Container[str] = (), guarded: bool = False) -> list[Piece]:
     """The statements of `code`, which follows `offset` lines. Copies of given data are left out.
     Raises SyntaxError, also for what only the compiler sees."""
-    tree = parse(code)
+    tree = parse(_TABLE.sub(lambda t: "\n" * t[0].count("\n") if t[1] in given else t[0], code))
     tree.body = [node for node in tree.body if not _is_copy(node, given)]
     lines = code.split("\n")
-    pieces = []
+    pieces: list[Piece] = []
     for node, under_main in _flatten(tree.body, guarded):
-        if not _is_copy(node, given):
+        refuse_many(len(pieces))
+        if not (under_main and _is_copy(node, given)):
             pieces += _split_imports(_piece(node, lines, offset, under_main))
     # A tree has a lower depth limit than its source: there, the sandbox will tell.
     with suppress(RecursionError, MemoryError, ValueError):
         compile(tree, FILENAME, "exec", dont_inherit=True)
     return pieces
+
+
+def refuse_many(statements: int) -> None:
+    """Each statement may cost a round trip to the sandbox, at every load."""
+    if statements > MAX_STATEMENTS:
+        raise InputError(
+            _("The code has more than {limit} top-level statements.", limit=MAX_STATEMENTS)
+        )
 
 
 def targets(node: ast.stmt) -> list[ast.expr]:
@@ -65,7 +82,9 @@ def targets(node: ast.stmt) -> list[ast.expr]:
 
 def assigned(node: ast.stmt) -> ast.expr | None:
     """The value of `name = value`."""
-    if isinstance(node, ast.Assign | ast.AnnAssign):
+    if isinstance(node, ast.Assign) and len(node.targets) == 1:
+        return node.value if isinstance(node.targets[0], ast.Name) else None
+    if isinstance(node, (ast.Assign, ast.AnnAssign)):
         return node.value if all(isinstance(t, ast.Name) for t in targets(node)) else None
     return None
 
@@ -192,6 +211,7 @@ def _split_imports(piece: Piece) -> list[Piece]:
 
 
 def _each_import(node: ast.Import | ast.ImportFrom, piece: Piece) -> list[Piece]:
+    refuse_many(len(node.names))
     pieces = []
     for alias in node.names:
         one: ast.stmt = ast.Import([alias])

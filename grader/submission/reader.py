@@ -11,7 +11,7 @@ from grader.results import Feedback, Part, Source
 from grader.submission import needs, several, versions
 from grader.submission.explain import explain
 from grader.submission.files import Document, common_header, is_submission_name, open_all
-from grader.submission.pieces import FILENAME, cut
+from grader.submission.pieces import FILENAME, cut, refuse_many
 from grader.submission.records import Fault, File, Submission, reachable
 from grader.submission.versions import Work
 
@@ -106,6 +106,7 @@ def _parse(documents: Sequence[Document], given: Collection[str]) -> list[Work]:
                 work.faults += faults
             offset += code.count("\n") + 1
         works.append(work)
+        refuse_many(sum(len(done.pieces) for done in works))
     return works
 
 

@@ -18,7 +18,7 @@ from grader.results import Feedback
 from grader.submission.origins import MAIN, Program, Unit, read_at
 from grader.submission.pieces import targets
 from grader.submission.records import Statement, Submission
-from grader.submission.scopes import DEFINITIONS, Scope
+from grader.submission.scopes import Scope
 
 _ = Catalogue("submission")
 
@@ -97,6 +97,7 @@ class _Search:
                 self.follow(star, name, None, rules)
 
     def scan(self, unit: Unit, rules: frozenset[str]) -> None:
+        plain = _built_in_variables(unit)
         called = {id(node.func) for node, _scope in unit.nodes if isinstance(node, ast.Call)}
         for node, scope in unit.nodes:
             line = unit.offset + getattr(node, "lineno", 1)
@@ -120,8 +121,8 @@ class _Search:
                     if any(self.matches(rule, name, unit) for name in origins.difference(own)):
                         self.report(rule, line)
                 elif isinstance(node, ast.Attribute) and node.attr == rule[1:] and not own:
-                    sure = bool(origins) or _is_built_in(node.value, unit)
-                    self.methods.append((rule, line, sure))
+                    sure = _is_built_in(node.value) or _last_name(node.value) in plain
+                    self.methods.append((rule, line, sure or bool(origins)))
 
     def matches(self, rule: str, dotted: str, unit: Unit) -> bool:
         if not dotted.startswith("builtins."):
@@ -198,23 +199,20 @@ def _last_name(node: Any) -> str:
 
 
 def _own_attributes(unit: Unit) -> Iterator[str]:
-    for node, scope in unit.nodes:
-        if scope.kind == "class" and isinstance(node, (*DEFINITIONS, ast.Assign, ast.AnnAssign)):
-            yield from scope.bound
-        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+    for scope in {scope for _node, scope in unit.nodes if scope.kind == "class"}:
+        yield from scope.bound
+    for node, _scope in unit.nodes:
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             yield node.attr
 
 
-def _is_built_in(receiver: ast.expr, unit: Unit) -> bool:
+def _is_built_in(value: ast.expr | None) -> bool:
     """Whether an object is plainly a list or the like, whose methods are not the student's."""
-    name = _last_name(receiver)
-    values = [receiver] + [
-        node.value
-        for node, _scope in unit.nodes
-        if name and any(_last_name(target) == name for target in targets(node))
-    ]
-    return any(
-        isinstance(value, _BUILT_IN_VALUES)
-        or (isinstance(value, ast.Call) and _last_name(value.func) in _BUILT_IN_TYPES)
-        for value in values
-    )
+    if isinstance(value, ast.Call):
+        return _last_name(value.func) in _BUILT_IN_TYPES
+    return isinstance(value, _BUILT_IN_VALUES)
+
+
+def _built_in_variables(unit: Unit) -> set[str]:
+    pairs = [(target, node.value) for node, _scope in unit.nodes for target in targets(node)]
+    return {_last_name(target) for target, value in pairs if _is_built_in(value)} - {""}

@@ -31,7 +31,7 @@ _VERSION = parse_version_string("3.11")
 _CLAUSES = ("else", "elif", "except", "finally")
 _DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)", re.IGNORECASE)
 _BARE_HEADER = re.compile(r"(?:\w+\s+)?(\w+)\s*\([^#]*:\s*(?:#|$)")  # `def` missing or misspelt
-_ASSIGNMENT = re.compile(r"(\w+)\s*(?::[^=#\n]*)?=(?!=)")
+_ASSIGNMENT = re.compile(r"(?!(?:else|try|except|finally)\b)(\w+)\s*(?::[^=#\n]*)?=(?!=)")
 _IMPORT = re.compile(r"import\s+\w|from\s+[\w.]+\s+import\b")
 _MAIN = re.compile(r"if\s+_+name_+\s*=")
 _RETURN = re.compile(r"\s*return\b\s*[^\s#]")
@@ -149,8 +149,9 @@ class _Blocks:
                 text = lines[row].lstrip()
                 if _DEFINITION.match(text) or text.startswith("@"):
                     return row
-                runaway = wrong >= row or "triple" in message or not self.quoted(start, row)
-                if runaway and any(p.match(text) for p in (_ASSIGNMENT, _IMPORT, _MAIN)):
+                if any(p.match(text) for p in (_ASSIGNMENT, _IMPORT, _MAIN)) and (
+                    wrong >= row or "triple" in message or not self.quoted(start, row)
+                ):
                     return row
         if header < wrong < stuck.end and self.stands_apart(stuck, header, wrong):
             return wrong
@@ -204,7 +205,7 @@ class _Blocks:
             return start
         else:
             found = _ASSIGNMENT.match(first)
-            name = found[1] if found and not keyword.iskeyword(found[1]) else ""
+            name = found[1] if found else ""
             typed = "\n".join(lines).lstrip()[found.end() :] if found else None
             self.faults.append(Fault(feedback, name, self.offset + start + 1, typed))
         return end

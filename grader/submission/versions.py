@@ -105,13 +105,19 @@ def _answers(fault: Fault, names: Collection[str]) -> bool:
 
 
 def _uncomment(text: str | None) -> str | None:
-    return text and _COMMENT.sub(lambda found: found[1] or "", text).strip()
+    if not text or "#" not in text:
+        return text and text.strip()
+    return _COMMENT.sub(lambda found: found[1] or "", text).strip()
 
 
 def _sides(piece: Piece) -> dict[str, str]:
     """What `a = b = 1` or `a, b = 1, 2` gives each name."""
     if not targets(piece.node):
         return {}
+    if isinstance(piece.node, ast.Assign) and len(piece.binds) == 1:
+        name, _sign, text = piece.source.partition("=")
+        if name.strip() in piece.binds:
+            return {name.strip(): _uncomment(text) or ""}
     lines, node = piece.source.split("\n"), parse(piece.source).body[0]
     assert isinstance(node, ast.Assign | ast.AnnAssign) and node.value
     pairs = []

@@ -49,6 +49,7 @@ HOSTILE = {
     "semicolons": "x=1;" * 50_000,
     "answers": "d_A = 0,05" + "'" * 100_001,
     "open": "x = (\n" * 9_000,
+    "fields": 'x = f"' + "{a}" * 80_000 + '"',
     "junk": "a b\n" * 9_000,
 }
 
@@ -74,7 +75,7 @@ def compiles(submission):
 @pytest.mark.parametrize("name", HOSTILE)
 def test_hostile_source(task, name):
     submission = survive([File("a.py", (VOTE + HOSTILE[name]).encode())], task)
-    if name in ("open", "junk", "semicolons"):
+    if name in ("open", "junk", "semicolons", "chain", "fields"):
         assert submission is None
     else:
         assert "vote" in bound(submission)
