@@ -1,10 +1,20 @@
-"""What student code gets for a screen and a keyboard."""
+"""What student code gets for a screen, a keyboard and a stack."""
 
 import builtins
 import io
 import sys
+from typing import Any
 
 MAX_OUTPUT = 100_000  # characters kept; printing more is no error
+RECURSION = 1050  # Python's usual 1000 for student code, and room for the frames that call it
+
+
+def allow_recursion() -> None:
+    """The same depth in every sandbox, however many frames its start-up has left on the stack."""
+    depth, frame = 0, sys._getframe()
+    while frame.f_back:
+        depth, frame = depth + 1, frame.f_back
+    sys.setrecursionlimit(RECURSION + depth)
 
 
 class NoInput(BaseException):
@@ -17,14 +27,15 @@ class Screen(io.TextIOBase):
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.room = MAX_OUTPUT
+        self.buffer = _Bytes(self)
 
     def writable(self) -> bool:
         return True
 
     def write(self, text: str) -> int:
-        if self.room > 0:
-            self.parts.append(str.__getitem__(text, slice(self.room)))
-            self.room -= len(text) or 1
+        if kept := str.__getitem__(text, slice(self.room)):
+            self.parts.append(kept)
+            self.room -= len(kept)
         return len(text)
 
     def reconfigure(self, **options: object) -> None:
@@ -33,11 +44,34 @@ class Screen(io.TextIOBase):
     def close(self) -> None:
         """Later calls must still be able to print."""
 
+    def catch_up(self) -> None:
+        """Get what is waiting in a wrapper that student code has put around `buffer`."""
+        if type(sys.stdout) is io.TextIOWrapper and sys.stdout.buffer is self.buffer:
+            sys.stdout.flush()
+
     def take(self) -> str:
+        self.catch_up()
         text = "".join(self.parts)
         self.parts.clear()
         self.room = MAX_OUTPUT
         return text
+
+
+class _Bytes(io.BufferedIOBase):
+    """For scripts that get UTF-8 with `io.TextIOWrapper(sys.stdout.buffer)`."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.screen.write(str(data, "utf-8", "replace"))
+        return len(data)
+
+    def close(self) -> None:
+        """A wrapper closes its buffer when it is collected."""
 
 
 class Console:
@@ -59,6 +93,7 @@ class Console:
     def input(self, prompt: object = "") -> str:
         if self.typed is None:
             raise NoInput
+        self.out.catch_up()
         self.prompts.append(MAX_OUTPUT - self.out.room)
         line = self.typed.readline()
         if not line:

@@ -5,15 +5,17 @@ Decoding builds plain data and nothing else, within limits of size and depth.
 """
 
 import json
+import math
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 50
 _MAX_ITEMS = MAX_BYTES // 2  # no smaller than what MAX_BYTES can hold
-_MAX_COLLISIONS = 500
+_MAX_COLLISIONS = 64  # -1 and -2 share a hash, so points of a grid do too, a few at a time
 _SCALARS = frozenset({str, float, bool, type(None)})
 _STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
@@ -74,6 +76,7 @@ class _Packer:
         if kind is complex:
             return {"complex": [value.real, value.imag]}
         if kind is range:
+            _range(value.start, value.stop, value.step)
             return {"range": self.items((value.start, value.stop, value.step), depth)}
         return self.other(value, depth)
 
@@ -111,9 +114,16 @@ def encode(value: Any, foreign: Foreign = opaque, subclasses: bool = True) -> by
     return data
 
 
+def _range(*parts: int) -> range:
+    # A few bytes here could fill the memory of a check that makes a list of the numbers.
+    if any(int.bit_length(part) > 256 for part in parts) or range(*parts)[_MAX_ITEMS:]:
+        raise WireError("too large")
+    return range(*parts)
+
+
 def _keys(keys: list[Any]) -> list[Any]:
     # Integers chosen to share a hash would make building the set or dict quadratic.
-    if len(keys) - len(set(map(hash, keys))) > _MAX_COLLISIONS:
+    if len(keys) > _MAX_COLLISIONS and max(Counter(map(hash, keys)).values()) > _MAX_COLLISIONS:
         raise WireError("too many keys with one hash")
     return keys
 
@@ -124,11 +134,16 @@ def _array(parts: list[Any]) -> Any:
     dtype, shape, items = parts
     # Strings are sized from the items: a stated width could ask for any amount of memory.
     kind = dtype if re.fullmatch(r"[<>|][biufc]\d{1,2}", dtype) else object
-    array = numpy.empty(len(items), dtype=kind)
-    array[:] = items
-    if 0 in shape and max(shape) > _MAX_ITEMS:
+    if type(items) is not list or type(shape) is not tuple or len(shape) > 32:
+        raise WireError("array")
+    # Even an empty array can have any number of rows, which a check would walk through.
+    sizes = [size or 1 for size in shape if type(size) is int and 0 <= size <= _MAX_ITEMS]
+    if len(sizes) < len(shape) or math.prod(sizes) > _MAX_ITEMS:
         raise WireError("too large")
-    return array.reshape(shape)
+    if kind is not object and not {bool, int, float, complex}.issuperset(map(type, items)):
+        raise WireError("array")
+    with numpy.errstate(all="raise"):
+        return numpy.fromiter(items, kind, len(items)).reshape(shape)
 
 
 _TAGS: dict[str, tuple[type, Callable[[Any], Any]]] = {
@@ -140,7 +155,7 @@ _TAGS: dict[str, tuple[type, Callable[[Any], Any]]] = {
     "bytes": (str, bytes.fromhex),
     "bytearray": (str, bytearray.fromhex),
     "complex": (list, lambda parts: complex(*parts)),
-    "range": (list, lambda parts: range(*parts)),
+    "range": (list, lambda parts: _range(*parts)),
     "array": (list, _array),
     "object": (str, lambda kind: Opaque(kind[:60])),
 }

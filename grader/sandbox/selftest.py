@@ -16,7 +16,7 @@ _ = Catalogue("sandbox")
 PROBES = {
     "read": "open(canary).read()",
     "write": "open(canary + '.new', 'w').close()",
-    "chmod": "__import__('os').chmod(canary, 0o400)",
+    "chmod": "import posix; posix.chmod(canary, 0); assert not posix.stat(canary)[0] & 0o777; 1",
     "network": "__import__('_socket').socket().close()",
     "process": "os = __import__('os'); os.fork() or os._exit(0)",
     "signal": "__import__('os').kill(host, 0)",

@@ -17,10 +17,10 @@ from landlock import FSAccess, Ruleset
 assert sys.platform == "linux"
 
 ALLOWED = """
-    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 fsync ftruncate
+    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd unlink unlinkat rename renameat renameat2
-    mmap munmap mremap mprotect madvise brk futex
+    getcwd chdir fchdir unlink unlinkat rename renameat renameat2
+    mmap munmap mremap mprotect brk futex
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     select pselect6 poll ppoll sched_yield sched_getaffinity
@@ -30,7 +30,7 @@ ALLOWED = """
 FCNTL_COMMANDS = {"F_DUPFD": 0, "F_GETFD": 1, "F_SETFD": 2, "F_GETFL": 3, "F_DUPFD_CLOEXEC": 1030}
 IOCTL_COMMANDS = {"FIONCLEX": 0x5450, "FIOCLEX": 0x5451}
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
-MAX_OPEN_FILES = 64
+MADV_HWPOISON = 100  # from here up, root can take physical memory out of service
 SYSTEM_FILES = ("/etc/ld.so.cache", "/usr/share/zoneinfo", "/dev/urandom")
 INSTALLED = ("site-packages", "dist-packages")  # they hold the bundled course
 
@@ -46,7 +46,7 @@ class Confinement:
     """Worked out once, so that a new process only has to apply it."""
 
     def __init__(
-        self, standard: list[str], packages: dict[str, list[str]], memory: int, file_size: int
+        self, standard: list[str], packages: dict[str, list[str]], limits: dict[str, int]
     ) -> None:
         self.standard = [path for path in standard if os.path.isdir(path)]
         self.readable = [*_readable(self.standard), *(p for ps in packages.values() for p in ps)]
@@ -57,9 +57,9 @@ class Confinement:
         with open("/proc/self/statm", "rb") as status:
             size = int(status.read().split()[0]) * resource.getpagesize()
         self.limits = {
-            resource.RLIMIT_AS: size + memory,
-            resource.RLIMIT_FSIZE: file_size,
-            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+            resource.RLIMIT_AS: size + limits["memory"],
+            resource.RLIMIT_FSIZE: limits["file_size"],
+            resource.RLIMIT_NOFILE: limits["open_files"],
             resource.RLIMIT_CORE: 0,
         }
         self.parent = os.getpid()
@@ -117,6 +117,9 @@ def _system_call_filter() -> bytes:
     allow = partial(rules.add_rule, pyseccomp.ALLOW)
     for name in ALLOWED:
         allow(name)
+    for name in ("fsync", "fdatasync"):  # done at once: a wait for the disk cannot be charged
+        rules.add_rule(pyseccomp.ERRNO(0), name)
+    allow("madvise", pyseccomp.Arg(2, pyseccomp.LT, MADV_HWPOISON))
     for command in FCNTL_COMMANDS.values():
         allow("fcntl", pyseccomp.Arg(1, pyseccomp.EQ, command))
     for command in IOCTL_COMMANDS.values():

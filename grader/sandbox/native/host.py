@@ -1,15 +1,24 @@
 """The grader's side of the native sandbox: it keeps the zygotes, and hands out processes."""
 
 import json
+import os
 import platform
 import socket
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 
 from grader.i18n import Catalogue
 from grader.paths import PACKAGE
-from grader.sandbox.interface import MAX_FILE, MAX_MEMORY, WALL_SECONDS, Overloaded, Unavailable
+from grader.sandbox.interface import (
+    MAX_FILE,
+    MAX_MEMORY,
+    MAX_OPEN_FILES,
+    WALL_SECONDS,
+    Overloaded,
+    Unavailable,
+)
 from grader.sandbox.native.process import NativeProcess
 from grader.sandbox.scratch import Scratch
 
@@ -17,8 +26,14 @@ assert sys.platform == "linux"
 
 _ = Catalogue("sandbox")
 
-# Numerical libraries hang when the threads that they count on cannot start.
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    # Numerical libraries hang or fail when the threads that they count on cannot start.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+}
 BOOT = """import json, sys
 settings = json.loads(sys.argv.pop())
 standard = sys.path[:]
@@ -38,13 +53,14 @@ class Zygote:
             "control": theirs.fileno(),
             "temporary": tempfile.gettempdir(),
             "libraries": libraries,
-            "memory": MAX_MEMORY,
-            "file_size": MAX_FILE,
+            "limits": {"memory": MAX_MEMORY, "file_size": MAX_FILE, "open_files": MAX_OPEN_FILES},
         }
+        # Some builds of Python do not start without it.
+        linker = {name: os.environ[name] for name in os.environ.keys() & {"LD_LIBRARY_PATH"}}
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-X", "utf8", "-c", BOOT, json.dumps(settings)],
-                env=ENVIRONMENT,
+                env=ENVIRONMENT | linker,
                 cwd="/",
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -53,10 +69,16 @@ class Zygote:
                 start_new_session=True,  # Ctrl-C is for the host, which ends the zygote in order
             )
         self.finished: list[int] = []  # only these are reaped, so a process id is never stale
+        self._next: tuple[bytes, list[int]] | None = None
+
+    def _announced(self) -> tuple[bytes, list[int]]:
+        """What the zygote said of the process that it has forked ahead of time."""
+        self._next = self._next or socket.recv_fds(self.control, 4096, 1)[:2]
+        return self._next
 
     def take(self, files: Mapping[str, bytes]) -> NativeProcess:
         """The process that was forked ahead of time. The next one is ordered at once."""
-        message, descriptors, _flags, _address = socket.recv_fds(self.control, 4096, 1)
+        (message, descriptors), self._next = self._announced(), None
         if not message:
             raise ConnectionResetError
         reply = json.loads(message)
@@ -75,9 +97,22 @@ class Zygote:
         channel = socket.socket(fileno=descriptors[0])
         self.control.send(json.dumps(self.finished).encode())
         self.finished.clear()
-        return NativeProcess(reply["pid"], channel, Scratch(reply["scratch"], files), self.finished)
+        return NativeProcess(reply["pid"], channel, Scratch(reply["scratch"], files), self)
+
+    def was_killed(self, pid: int) -> bool:
+        """Whether a process was ended from outside: by a user, or for want of memory."""
+        try:
+            self._announced()
+            self.control.send(json.dumps(pid).encode())
+            return self.control.recv(16) != b"false"
+        except OSError:  # its children die with the zygote
+            return True
 
     def close(self) -> None:
+        for descriptor in self._next[1] if self._next else ():
+            os.close(descriptor)
+        with suppress(OSError):  # a process forked from the host may hold a copy of the socket
+            self.control.shutdown(socket.SHUT_RDWR)
         self.control.close()
         self.process.wait()
 

@@ -5,9 +5,13 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 # Imported once, here, rather than in every child.
-COMMON = ("collections", "copy", "csv", "functools", "heapq", "itertools", "math", "operator")
+COMMON = """
+    bisect collections copy csv dataclasses datetime encodings.cp1252 encodings.utf_8_sig functools
+    heapq itertools math operator statistics string
+""".split()  # noqa: SIM905
 
 
 class Missing(Exception):
@@ -32,9 +36,14 @@ def preload(libraries: list[str]) -> dict[str, list[str]]:
             with suppress(ImportError):  # most public names are not modules
                 import_module(f"{name}.{part}")
     with suppress(ImportError):
-        # Finding the thread pools starts a process and reads /proc. It is only done once.
-        import_module("threadpoolctl").ThreadpoolController()
+        _remember_thread_pools(import_module("threadpoolctl").ThreadpoolController)
     return packages
+
+
+def _remember_thread_pools(controller: Any) -> None:
+    """Each new controller would look for them in /proc, which a confined process cannot read."""
+    found = controller().lib_controllers
+    controller.__init__ = lambda self: vars(self).update(lib_controllers=list(found))
 
 
 def _with_dependencies(libraries: list[str]) -> dict[str, list[str]]:

@@ -7,10 +7,10 @@ import socket
 import sys
 import time
 from contextlib import suppress
-from typing import Literal, NoReturn
+from typing import Literal, NoReturn, Protocol
 
 from grader.i18n import Catalogue
-from grader.sandbox.interface import MAX_REPLY, WALL_SECONDS, Budget, Overloaded, Stopped
+from grader.sandbox.interface import MAX_REPLY, TICK, WALL_SECONDS, Budget, Overloaded, Stopped
 from grader.sandbox.native.frames import HEADER, LAST_WORDS, MAGIC
 from grader.sandbox.scratch import Scratch
 
@@ -18,18 +18,25 @@ assert sys.platform == "linux"
 
 _ = Catalogue("sandbox")
 
-TICK = 0.02  # seconds between two looks at a busy process
-LAST_WORDS_WAIT = 0.25
+LAST_WORDS_SECONDS = 0.1
+
+
+class Garbled(Exception):
+    """Student code wrote on the channel."""
+
+
+class Parent(Protocol):
+    finished: list[int]
+
+    def was_killed(self, pid: int) -> bool: ...
 
 
 class NativeProcess:
-    def __init__(
-        self, pid: int, channel: socket.socket, scratch: Scratch, finished: list[int]
-    ) -> None:
+    def __init__(self, pid: int, channel: socket.socket, scratch: Scratch, parent: Parent) -> None:
         self.pid = pid
         self.channel = channel
         self.scratch = scratch
-        self._finished = finished
+        self._parent = parent
         self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(3) returns
         self._charged = 0.0
         self._count = 0
@@ -42,9 +49,15 @@ class NativeProcess:
         self._count += 1
         try:
             reply = self._talk(HEADER.pack(MAGIC, self._count, len(request)) + request, budget)
+        except Garbled:
+            self._stop("crash")
         except (OSError, EOFError):
+            if self.channel.fileno() >= 0 and self._parent.was_killed(self.pid):
+                self._give_up()
             self._stop("crash")
         self._charge(budget)
+        if self.scratch.overflows():  # so that the outcome does not depend on when we looked
+            self._stop("disk")
         if budget.seconds < 0:
             self._stop("timeout")
         return reply
@@ -64,15 +77,15 @@ class NativeProcess:
                 received += (chunk := self.channel.recv(1 << 17))
                 if not chunk:
                     raise EOFError
+            if (reply := _unframe(received, self._count)) is not None:
+                return reply
             if time.monotonic() >= self._next_look:
                 # Sleep is counted by sampling the state, which load cannot inflate: a process
                 # that waits for a processor is runnable, not asleep.
-                if asleep and not events:
+                before, asleep = asleep, self._sleeping()
+                if before and asleep:
                     budget.seconds -= TICK
-                asleep = not events and self._sleeping()
                 self._look(budget, deadline)
-            if (reply := _unframe(received, self._count)) is not None:
-                return reply
 
     def _look(self, budget: Budget, deadline: float) -> None:
         self._charge(budget)
@@ -81,8 +94,7 @@ class NativeProcess:
         if budget.seconds < 0:
             self._stop("timeout", self._last_words())
         if time.monotonic() > deadline:
-            self.close()
-            raise Overloaded(_("The machine is too busy to run this file."))
+            self._give_up()
         self._next_look = time.monotonic() + TICK
 
     def _charge(self, budget: Budget) -> None:
@@ -92,19 +104,31 @@ class NativeProcess:
             self._charged = used
 
     def _sleeping(self) -> bool:
+        """Asleep, and not because it is waiting for us."""
         try:
             with open(f"/proc/{self.pid}/stat", "rb") as status:
-                return status.read().rpartition(b") ")[2].startswith(b"S")
+                state = status.read().rpartition(b") ")[2]
+            return state.startswith(b"S") and not self._poll.poll(0)
         except OSError:  # /proc may be mounted with hidepid: the backstop then ends a sleep
             return False
 
     def _last_words(self) -> bytes:
-        os.kill(self.pid, signal.SIGXCPU)
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGXCPU)
         self._poll.modify(self.channel, select.POLLIN)
-        with suppress(OSError, EOFError):
-            if self._poll.poll(LAST_WORDS_WAIT * 1000):
-                return _unframe(bytearray(self.channel.recv(256)), LAST_WORDS) or b""
+        grace, deadline = Budget(LAST_WORDS_SECONDS), time.monotonic() + WALL_SECONDS
+        while grace.seconds > 0 and time.monotonic() < deadline:
+            if self._poll.poll(TICK * 1000):
+                with suppress(OSError, Garbled):
+                    return _unframe(bytearray(self.channel.recv(256)), LAST_WORDS) or b""
+                break
+            self._charge(grace)
+            grace.seconds -= TICK * self._sleeping()
         return b""
+
+    def _give_up(self) -> NoReturn:
+        self.close()
+        raise Overloaded(_("The machine is too busy to run this file."))
 
     def _stop(self, reason: Literal["timeout", "disk", "crash"], words: bytes = b"") -> NoReturn:
         self.close()
@@ -115,16 +139,16 @@ class NativeProcess:
             with suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGKILL)
             self.channel.close()
-            self._finished.append(self.pid)
+            self._parent.finished.append(self.pid)
 
 
 def _unframe(received: bytearray, number: int) -> bytes | None:
     """The message, once it is whole. Anything but the awaited frame ends the conversation."""
     if not MAGIC.startswith(received[: len(MAGIC)]):
-        raise EOFError
+        raise Garbled
     if len(received) < HEADER.size:
         return None
     _magic, stated, length = HEADER.unpack_from(received)
     if stated != number or length > MAX_REPLY or len(received) > HEADER.size + length:
-        raise EOFError
+        raise Garbled
     return bytes(received[HEADER.size :]) if len(received) == HEADER.size + length else None

@@ -8,9 +8,11 @@ import signal
 import socket
 import sys
 import tempfile
+import time
 from types import FrameType
 from typing import NoReturn
 
+from grader.guest.console import allow_recursion
 from grader.guest.runner import Guest
 from grader.sandbox.native import libraries as declared
 from grader.sandbox.native.frames import HEADER, LAST_WORDS, MAGIC
@@ -25,8 +27,7 @@ def main(
     control: int,
     temporary: str,
     libraries: list[str],
-    memory: int,
-    file_size: int,
+    limits: dict[str, int],
 ) -> NoReturn:
     host = socket.socket(fileno=control)
     root = tempfile.mkdtemp(prefix="grader-", dir=temporary)
@@ -35,8 +36,9 @@ def main(
         from grader.sandbox.native.confine import Confinement
 
         packages = declared.preload(libraries)
-        confinement = Confinement(standard, packages, memory, file_size)
+        confinement = Confinement(standard, packages, limits)
         declared.hide_the_rest(standard, packages)
+        os.environ.pop("LD_LIBRARY_PATH", None)
         signal.signal(signal.SIGXCPU, _last_words)
         gc.collect()
         gc.freeze()  # a collection in a child would otherwise copy every inherited page
@@ -60,9 +62,11 @@ def main(
             with ours, theirs:
                 reply = json.dumps({"pid": pid, "scratch": scratch}).encode()
                 socket.send_fds(host, [reply], [ours.fileno()])
-            if not (message := host.recv(1 << 16)):
+            while isinstance(message := json.loads(host.recv(1 << 16) or "null"), int):
+                host.send(json.dumps(_was_killed(message)).encode())
+            if message is None:
                 break
-            finished += json.loads(message)
+            finished += message
     except declared.Missing as error:
         host.send(json.dumps({"missing": str(error)}).encode())
     except Exception as error:
@@ -73,6 +77,15 @@ def main(
             os.waitpid(pid, 0)
         shutil.rmtree(root, ignore_errors=True)
         os._exit(0)
+
+
+def _was_killed(pid: int) -> bool:
+    """Whether SIGKILL ended a process that has closed its channel. Student code cannot send it."""
+    for _attempt in range(100):
+        if status := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            return (status.si_code, status.si_status) == (os.CLD_KILLED, signal.SIGKILL)
+        time.sleep(0.001)
+    return False
 
 
 class _Channel:
@@ -110,6 +123,7 @@ _guest = Guest(_channel.receive, _channel.send)
 def _serve(scratch: str) -> None:
     sys.path.append(scratch)  # last, so that a student's module never hides a standard one
     tempfile.tempdir = scratch
+    allow_recursion()
     _guest.serve()
 
 

@@ -15,7 +15,7 @@ from grader.sandbox.interface import Unavailable
 _ = Catalogue("sandbox")
 
 IMAGE = Path(__file__).with_name("image")
-COMPILED, LIBRARY = "python.cwasm", "library"
+COMPILED, LIBRARY, INVENTORY = "python.cwasm", "library", ".inventory"
 BUILD_SECONDS = 1800
 
 
@@ -46,6 +46,18 @@ def location() -> Path:
     return Path(base, digest(versions, sources)).resolve()
 
 
+def is_whole(folder: Path) -> bool:
+    """Cache cleaners remove single files, and a missing module would cost a student points."""
+    try:
+        return (folder / INVENTORY).read_bytes() == _inventory(folder)
+    except OSError:
+        return False
+
+
+def _inventory(folder: Path) -> bytes:
+    return digest([(file.name, file.stat().st_size) for file in files_under(folder)]).encode()
+
+
 def rebuild(folder: Path, works: Callable[[], bool]) -> None:
     """Make `folder` anew, unless it `works` once other processes have had their turn."""
     from filelock import FileLock
@@ -69,8 +81,9 @@ def _build(folder: Path) -> None:
     if sys.stderr and sys.stderr.isatty():
         notice = _("Setting up the WebAssembly sandbox. It is done once, and takes up to a minute.")
         print(notice.en, notice.fr, sep="\n", file=sys.stderr)
-    draft = folder.with_suffix(".draft")
-    shutil.rmtree(draft, ignore_errors=True)
+    for abandoned in folder.parent.glob(f"{folder.name}.draft*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    draft = folder.with_suffix(f".draft{os.getpid()}")
     done = subprocess.run(
         command("build", draft),
         stdin=subprocess.DEVNULL,
@@ -119,3 +132,4 @@ def main(target: str) -> None:
     (draft / COMPILED).write_bytes(component.serialize())
     (app / LIBRARY).rename(draft / LIBRARY)
     shutil.rmtree(app)
+    (draft / INVENTORY).write_bytes(_inventory(draft))

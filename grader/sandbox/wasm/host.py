@@ -18,6 +18,8 @@ from grader.sandbox.wasm.messages import Kind, Message, receive, send
 
 _ = Catalogue("sandbox")
 
+GRACE = 0.5  # seconds
+
 
 class Worker:
     """It always answers, or ends: its own watch bounds every wait."""
@@ -53,11 +55,14 @@ class Worker:
         return answer
 
     def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
         with suppress(OSError):
             self.input.close()
         self.output.close()
+        # On Windows, the process that was started may only be a launcher: let the worker leave.
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(GRACE)
+        self.process.kill()
+        self.process.wait()
         shutil.rmtree(self.root, ignore_errors=True)
 
 
@@ -102,6 +107,7 @@ class WasmSandbox:
         self._folder = build.location()
         self._workers: list[Worker] = []
         self._idle: list[Worker] = []
+        self._greeting = ""
         if not self._hire():
             build.rebuild(self._folder, works=self._hire)
         if not self._idle and not self._hire():
@@ -110,7 +116,7 @@ class WasmSandbox:
 
     def _hire(self) -> bool:
         """Add an idle worker, if the compiled interpreter is there and can be loaded."""
-        if not self._folder.is_dir():
+        if not build.is_whole(self._folder):
             return False
         worker = Worker(self._folder)
         self._greeting = worker.greeting.data.decode()

@@ -14,8 +14,10 @@ from operator import index
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
+    from grader.guest.console import allow_recursion
     from grader.guest.runner import Guest
-else:
+else:  # inside, this module is one of the guest's
+    from .console import allow_recursion
     from .runner import Guest
 
 SCRATCH = "/scratch"
@@ -58,7 +60,9 @@ def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None
     vars(time).update(sleep=sleep)
     vars(os).update(dict.fromkeys(("mkdir", "symlink", "link", "chmod", "utime"), _refuse))
     vars(os).update(system=lambda command: 127 << 8)  # `os.system("cls")` fails quietly
+    vars(os).update(devnull=SCRATCH + "/.null")
     os.chdir(SCRATCH)
     sys.path.append(SCRATCH)  # last, so that a student's module never hides a standard one
     tempfile.tempdir = SCRATCH
+    allow_recursion()
     _Reporting(receive, unsent.append).serve()

@@ -11,7 +11,7 @@ from wasmtime.component import Component, Linker, LinkerInstance
 from grader.sandbox.interface import MAX_MEMORY
 from grader.sandbox.wasm.build import COMPILED, LIBRARY
 
-WASI = "0.2.12"  # as Wasmtime names it. The self-test fails if this is no longer so.
+WASI = "0.2.12"  # the version under which Wasmtime files its own definitions
 STACK = 16 << 20  # bytes of machine stack, for recursion that goes through C
 SNAPSHOT_MEMORY = 32 << 20  # what the interpreter holds before any student code runs
 

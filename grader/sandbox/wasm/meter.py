@@ -1,14 +1,14 @@
 """Counts what the running interpreter spends, and interrupts it when that is too much."""
 
+import errno
 import threading
 import time
 from collections.abc import Callable
 from typing import NoReturn
 
 from grader.sandbox.interface import TICK, WALL_SECONDS
-from grader.sandbox.scratch import Scratch
 
-# Processor seconds that count as one. benchmarks/sandboxes.py measures how much slower Python is.
+# Processor seconds that count as one: most code takes 2 to 4 times as long as it does natively.
 SLOWDOWN = 4.0
 PATIENCE = 10.0  # seconds for an interrupted interpreter to come back from a system call
 
@@ -18,10 +18,10 @@ class Halt(Exception):
 
 
 class Meter:
-    def __init__(self, interrupt: Callable[[], None]) -> None:
-        self.scratch: Scratch | None = None
+    def __init__(self, interrupt: Callable[[], None], overflows: Callable[[], bool]) -> None:
         self.reason = ""  # why the interpreter must stop
         self._interrupt = interrupt
+        self._overflows = overflows
         self._lock = threading.Lock()  # so that an interruption never hits the next interpreter
         self._running = threading.Event()
         self._seconds = self._since = self._deadline = 0.0
@@ -52,25 +52,31 @@ class Meter:
         self.reason = self.reason or reason
         raise Halt
 
-    def watch(self) -> None:
-        """Returns only if an interpreter cannot be interrupted."""
+    def watch(self, give_up: Callable[[], None]) -> None:
+        """Runs for ever, in a thread of its own."""
         while self._running.wait():
             time.sleep(TICK)
             with self._lock:
                 if not self._running.is_set():
                     continue
                 late = time.monotonic() - self._deadline
-                self.reason = self.reason or self._excess(self._left()) or "load" * (late > 0)
+                if late > PATIENCE:
+                    give_up()
+                self.reason = self.reason or self._excess(self._left())
+                if late > 0:
+                    self.reason = self.reason or "load"
                 if self.reason:
                     self._interrupt()
-                if late > PATIENCE:
-                    return
 
     def _left(self) -> float:
         # The worker does nothing else meanwhile, and Wasmtime has threads of its own for files.
         return self._seconds - (time.process_time() - self._since) / SLOWDOWN
 
     def _excess(self, left: float) -> str:
-        if self.scratch and self.scratch.overflows():
-            return "disk"
+        try:
+            if self._overflows():
+                return "disk"
+        except OSError as error:
+            # Files left open by student code can use up the descriptors that a look needs.
+            return "disk" if error.errno == errno.EMFILE else "load"
         return "timeout" if left < 0 else ""

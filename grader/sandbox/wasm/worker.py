@@ -16,7 +16,8 @@ from pathlib import Path
 from wasmtime import WasmtimeError
 
 from grader.paths import PACKAGE
-from grader.sandbox.interface import MAX_FILE, MAX_OPEN_FILES, MAX_REPLY
+from grader.sandbox.interface import MAX_FILE, MAX_OPEN_FILES, MAX_REPLY, MAX_SCRATCH
+from grader.sandbox.scratch import Scratch
 from grader.sandbox.wasm.machine import STACK, Machine
 from grader.sandbox.wasm.messages import Kind, Message, receive, send
 from grader.sandbox.wasm.meter import Halt, Meter
@@ -25,7 +26,8 @@ from grader.sandbox.wasm.meter import Halt, Meter
 class Worker:
     def __init__(self, folder: Path, root: Path) -> None:
         self.scratch, self.progress = str(root / "scratch"), str(root / "progress")
-        self.meter = Meter(lambda: self.machine.interrupt())
+        self.student_folder: Scratch | None = None
+        self.meter = Meter(lambda: self.machine.interrupt(), self.overflows)
         self.machine = Machine(folder, self.exchange, self.meter.sleep)
         self.asked = False  # whether the host is waiting for a reply
 
@@ -54,12 +56,17 @@ class Worker:
             send(sys.stdout.buffer, Message(Kind.REPLY, data, left))
             self.asked = False
         while (message := receive(sys.stdin.buffer)).kind is Kind.START:
-            self.meter.scratch = pickle.loads(message.data)
+            self.student_folder = pickle.loads(message.data)
         if message.kind is Kind.END:
             self.meter.halt("end")
         self.asked = True
         self.meter.resume(message.seconds)
         return message.data.decode("latin-1")
+
+    def overflows(self) -> bool:
+        if os.path.getsize(self.progress) > MAX_SCRATCH:
+            return True
+        return self.student_folder is not None and self.student_folder.overflows()
 
     def call_in_progress(self) -> bytes:
         with open(self.progress, "rb") as file:
@@ -94,7 +101,7 @@ def main(folder: str, root: str) -> None:
     def run() -> None:
         try:
             worker = Worker(Path(folder), Path(root))
-            threading.Thread(target=lambda: (worker.meter.watch(), leave())).start()
+            threading.Thread(target=worker.meter.watch, args=[leave]).start()
             worker.serve()
         except Exception as error:
             with suppress(OSError):
