@@ -34,7 +34,7 @@ _BARE_HEADER = re.compile(r"(?:\w+\s+)?(\w+)\s*\([^#]*:\s*(?:#|$)")  # `def` mis
 _ASSIGNMENT = re.compile(r"(?!(?:else|try|except|finally)\b)(\w+)\s*(?::[^=#\n]*)?=(?!=)")
 _IMPORT = re.compile(r"import\s+\w|from\s+[\w.]+\s+import\b")
 _MAIN = re.compile(r"if\s+_+name_+\s*=")
-_RETURN = re.compile(r"\s*return\b\s*[^\s#]")
+_RETURN = re.compile(r"(?:[^#'\"]*[:(;])?\s*return\b\s*[^\s#]")
 _F_STRING = re.compile(r"\b[fF]([\"'])")
 
 
@@ -144,13 +144,14 @@ class _Blocks:
         header = self.header(stuck)
         wrong = start + (stuck.error.lineno or 1) - 1
         # Lines in the margin of a docstring are prose, unless its quotes are the trouble.
+        unclosed = "triple" in message or self.quoted(start, stuck.end)
         for row in range(header + 1, stuck.end):
             if _indent(lines[row]) <= _indent(lines[header]):
                 text = lines[row].lstrip()
                 if _DEFINITION.match(text) or text.startswith("@"):
                     return row
                 if any(p.match(text) for p in (_ASSIGNMENT, _IMPORT, _MAIN)) and (
-                    wrong >= row or "triple" in message or not self.quoted(start, row)
+                    wrong >= row or unclosed or not self.quoted(start, row)
                 ):
                     return row
         if header < wrong < stuck.end and self.stands_apart(stuck, header, wrong):
@@ -215,7 +216,7 @@ class _Blocks:
         lines = self.lines[stuck.start : stuck.end]
         if self.function is None and not self.after_broken_function:
             return False
-        if any(_RETURN.match(line) for line in lines):
+        if any(_RETURN.match(line[:_LONG_LINE]) for line in lines):
             return True
         if self.function is None or self.function != len(self.pieces) - 2:
             return False
