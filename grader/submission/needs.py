@@ -67,7 +67,7 @@ def statements(
         else:
             found.append(statement)
             joinable = constant
-    return (*found, *late, *_unshadow(pieces, wanted))
+    return (*found, *late, *_unshadow(pieces, wanted), *_redefine(pieces, found))
 
 
 def uses(pieces: Iterable[Piece]) -> dict[str, frozenset[str]]:
@@ -199,3 +199,17 @@ def _unshadow(pieces: Sequence[Piece], wanted: Iterable[str]) -> list[Statement]
     # A function has `__call__`; the built-in `callable` may itself be shadowed.
     undo = "try: {0}.__call__\nexcept AttributeError: del {0}"
     return [Statement(undo.format(name), 1, safe=True) for name in sorted(called)]
+
+
+def _redefine(pieces: Sequence[Piece], found: Sequence[Statement]) -> list[Statement]:
+    """Nor must `square = square(3)` take a helper away from them."""
+    spoilt: set[str] = set()
+    for piece in pieces:
+        match assigned(piece.node):
+            case ast.Call(ast.Name(name)) if piece.binds == {name}:
+                spoilt.add(name)
+            case _:
+                spoilt -= piece.binds
+    lines = {min(p.binds): p.line for p in pieces if isinstance(p.node, FUNCTIONS)}
+    again = {(name, lines[name]) for name in spoilt & lines.keys()}
+    return [s for s in found if again and s.safe and s.binds and (s.binds[0], s.line) in again]

@@ -117,7 +117,7 @@ def _settle(work: Work, task: Task, modules: Collection[str], source: Source) ->
     functions = {d.name for e in exercises for d in e.definitions if d.kind != "constant"}
     written = versions.take_answers(work, answers, given) if answers else {}
     broken, untouched = versions.settle(work, graded, functions)
-    blank = {name for name, text in written.items() if text in ("...", "")}
+    blank = {name for name, text in written.items() if text in versions.BLANK}
     untouched = (untouched - written.keys()) | blank
     broken = {name: feedback for name, feedback in broken.items() if name not in given}
     uses = needs.uses(work.pieces)

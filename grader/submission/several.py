@@ -67,13 +67,11 @@ def module_statements(
 ) -> tuple[Statement, ...]:
     """What the other files need of a module: its trial code is not run at all."""
     others = [piece for work in works if work is not module for piece in work.pieces]
-    wanted = {name for p in others for name in (*p.reads, *p.attributes, *p.binds)}
-    wanted |= {
-        word for p in others if "import" in p.source for word in re.findall(r"\w+", p.source)
-    }
-    wanted -= {
-        name for p in others if not isinstance(p.node, (*IMPORTS, *DEFINITIONS)) for name in p.binds
-    }
+    importing = [piece for piece in others if "import" in piece.source]
+    wanted = {name for piece in others for name in piece.attributes}
+    wanted |= {word for piece in importing for word in re.findall(r"\w+", piece.source)}
+    if any("*" in piece.binds for piece in importing):
+        wanted |= {name for piece in others for name in piece.reads}
     wanted |= {name for exercise in task.everything for name in exercise.names}
     found = needs.statements(module.pieces, wanted, task.given, own)
     return tuple(statement for statement in found if not statement.idle)
@@ -139,16 +137,16 @@ def _rename_clashes(
     seen: dict[str, list[str]] = {}
     for index, pieces in files.items():
         sources: dict[str, list[str]] = {}
-        clashes = {
-            n for p in pieces if isinstance(p.node, ast.Import) for n in p.binds if n in graded
-        }
+        imported, defined = set[str](), set[str]()
         for piece in pieces:
-            if "import" not in piece.source or isinstance(piece.node, DEFINITIONS):
+            if isinstance(piece.node, ast.Import):
+                imported |= piece.binds
+            elif isinstance(piece.node, DEFINITIONS) or "import " not in piece.source:
+                defined |= piece.binds
                 for name in piece.binds & matters:
                     sources.setdefault(name, []).append(piece.source)
-        clashes |= {name for name, own in sources.items() if seen.setdefault(name, own) != own}
-        if any(isinstance(p.node, DEFINITIONS) and p.binds & clashes & set(graded) for p in pieces):
-            clashes = clashes.difference(graded)
+        clashes = {name for name, own in sources.items() if seen.setdefault(name, own) != own}
+        clashes |= imported.intersection(graded) - defined
         names = {name: f"{name}_in_file_{index + 1}" for name in clashes}
         files[index] = [new for piece in pieces for new in _rename(piece, names)]
 

@@ -13,6 +13,7 @@ from grader.submission.pieces import Piece, assigned, parse, segment, targets
 from grader.submission.records import Fault
 from grader.submission.scopes import DEFINITIONS, FUNCTIONS
 
+BLANK = ("...", "")
 _COMMENT = re.compile(r"""("[^"\n]{0,200}"|'[^'\n]{0,200}')|#.*""")
 
 
@@ -82,21 +83,29 @@ def settle(
 def take_answers(work: Work, names: Collection[str], given: Collection[str]) -> dict[str, str]:
     """The answers of a hand calculation, as typed. Those that are not Python leave `work`: they
     are no error."""
-    typed = [(f.line, f.name, _uncomment(f.typed)) for f in work.faults if _answers(f, names)]
+    # Each version of an answer: its line, name and text, and whether it can be run.
+    typed = [
+        (f.line, f.name, _uncomment(f.typed), False) for f in work.faults if _answers(f, names)
+    ]
     work.faults = [fault for fault in work.faults if not _answers(fault, names)]
     known = {name for piece in work.pieces for name in piece.binds}.union(given)
-    kept = []
     for piece in work.pieces:
-        pairs = _sides(piece) if not piece.binds.isdisjoint(names) else {}
-        typed += [(piece.line, name, text) for name, text in pairs.items() if name in names]
-        typed += [(piece.line, name, None) for name in _reworked(piece, names) if name not in pairs]
-        if not (pairs and piece.binds.issubset(names) and _is_bare_words(piece, known)):
-            kept.append(piece)
-    work.pieces = kept
+        pairs = {} if piece.binds.isdisjoint(names) else _sides(piece)
+        runs = not (pairs and piece.reads and _is_bare_words(piece, known))
+        typed += [(piece.line, name, text, runs) for name, text in pairs.items() if name in names]
+        typed += [(piece.line, n, None, True) for n in _reworked(piece, names) if n not in pairs]
     written: dict[str, str | None] = {}
-    for _line, name, text in sorted(typed, key=lambda entry: entry[0]):
-        if text not in ("...", "") or name not in written:
+    void = {}  # up to this line, assignments would leave a stale value, or fail
+    for line, name, text, runs in sorted(typed, key=lambda entry: entry[0]):
+        if text not in BLANK or name not in written:
             written[name] = text
+            if not runs:
+                void[name] = line
+    work.pieces = [
+        piece
+        for piece in work.pieces
+        if not (piece.binds and all(piece.line <= void.get(name, 0) for name in piece.binds))
+    ]
     return {name: text for name, text in written.items() if text is not None}
 
 
@@ -153,7 +162,7 @@ def _is_bare_words(piece: Piece, known: Collection[str]) -> bool:
     value = assigned(piece.node)
     return (
         value is not None
-        and "*" not in known
+        and not ("*" in known and isinstance(value, ast.BinOp))  # `2 * pi`
         and not all(name in known for name in piece.reads)
         and all(isinstance(x, allowed) for x in ast.walk(value) if isinstance(x, ast.expr))
     )

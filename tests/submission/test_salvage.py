@@ -182,6 +182,8 @@ def test_an_answer_is_kept_as_typed(task, typed):
     submission = read_text(edited("d_B = 0.427", f"d_B = 1\nd_B = {typed}  # fini"), task)
     assert submission.written["d_B"] == typed
     assert submission.written["d_C"] == "0.25"
+    last = [s.source for s in submission.statements if "d_B" in s.binds][-1:]
+    assert all(typed in source for source in last)  # no stale value
     assert not (submission.notes or submission.broken or submission.untouched)
 
 

@@ -66,6 +66,7 @@ def test_trial_code_is_idle(task, code):
         "pokemons = [1]\nT = list(pokemons)",
         "pokemons = list('a')\npokemons.reverse()\nT = list(pokemons)",
         "T = [7]\nsum = 0",
+        "T = [0]\ndef sum(t): return 7\nsum = sum(T)",
     ],
 )
 def test_what_a_function_needs_is_run(task, code):
