@@ -132,8 +132,11 @@ def _rename_clashes(
     files: dict[int, list[Piece]], graded: Collection[str], given: Collection[str]
 ) -> None:
     """Two files may each have a helper `key`, or one may say `import f` for the file of `f`."""
-    everything = [piece for pieces in files.values() for piece in pieces]
-    matters = reachable(needs.uses(everything), graded).difference(graded, given)
+    uses: dict[str, set[str]] = {}
+    for pieces in files.values():
+        for name, used in needs.uses(pieces).items():
+            uses.setdefault(name, set()).update(used)
+    matters = reachable(uses, graded).difference(graded, given)
     seen: dict[str, list[str]] = {}
     for index, pieces in files.items():
         sources: dict[str, list[str]] = {}
