@@ -90,7 +90,9 @@ def _open(file: File) -> Document:
     _refuse_other_formats(file)
     text = _decode(file)
     cells: list[tuple[int | None, str]]
-    if text.lstrip().startswith("{") and ('"cell' in text or ".ipynb" in file.name.lower()):
+    # Two signs out of three: a notebook may be renamed or damaged, and so may a script.
+    signs = (text.lstrip().startswith("{"), '"cell' in text, ".ipynb" in file.name.lower())
+    if sum(signs) >= 2:
         from grader.submission import notebook
 
         sources = [(n, _tidy(code)) for n, code in notebook.code_cells(file.name, text)]

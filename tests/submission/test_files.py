@@ -58,6 +58,12 @@ def test_an_unreadable_file_names_the_cause(task, data, cause):
     assert caught.value.text.fr != caught.value.text.en
 
 
+def test_a_notebook_damaged_at_its_start_is_not_read_as_a_script(task):
+    with pytest.raises(InputError, match="damaged notebook"):
+        read_text(notebook(RIGHT)[1:], task, "kppv.ipynb")
+    assert bound(read_text(RIGHT, task, "kppv.ipynb")) >= FUNCTIONS
+
+
 def test_prose_is_not_a_zero(task):
     with pytest.raises(InputError, match="does not look like Python"):
         read_text("Bonjour, voici mon devoir.\n", task, "devoir.txt")
