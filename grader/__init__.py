@@ -1,1 +1,44 @@
-"""Auto-graded Python exercises."""
+"""Auto-graded Python exercises.
+
+    course = grader.open_course()
+    with grader.Grader(course) as g:
+        result = g.grade("some_id", [grader.File("answer.py", data)])
+    print(grader.report_text(result, "en", color=False))
+
+Names are imported on first use, so that commands start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from grader.api import Grader as Grader
+    from grader.calculation import machine_secret as machine_secret
+    from grader.course import open_course as open_course
+    from grader.errors import CourseError as CourseError
+    from grader.errors import GraderError as GraderError
+    from grader.errors import InputError as InputError
+    from grader.render import report_html as report_html
+    from grader.render import report_json as report_json
+    from grader.render import report_text as report_text
+    from grader.render import stub_files as stub_files
+    from grader.results import Result as Result
+    from grader.results import Verdict as Verdict
+    from grader.submission.records import File as File
+
+_HOMES = {
+    "api": ("Grader",),
+    "calculation": ("machine_secret",),
+    "course": ("open_course",),
+    "errors": ("CourseError", "GraderError", "InputError"),
+    "render": ("report_html", "report_json", "report_text", "stub_files"),
+    "results": ("Result", "Verdict"),
+    "submission.records": ("File",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"grader.{module}"), name)
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -13,6 +13,14 @@ class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
+class Null:
+    """An empty value, `~` or `null`. No field takes one, so it is never mistaken for an absent
+    key, for Python's None or for a text."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+
+
 class Translations(Spec):
     """A text in both languages."""
 

@@ -17,6 +17,7 @@ from . import objects, wire
 from .console import Console
 
 FILENAME = "<student>"
+PROGRAM = ""  # in place of a function's name
 MAX_PRINTED = 1000  # characters of one call's output that are sent back
 MAX_ANSWERS = 8 << 20  # bytes for one batch of calls
 TOO_LARGE = b"!" + wire.encode(["WireError", "", 0, ""])
@@ -34,6 +35,7 @@ class Guest:
         self.helpers: dict[str, Any] = {}  # they stand in for the student's own
         self.adapters: dict[str, Any] = {}
         self.handles: list[Any] = []  # objects that pytest files refer to by position
+        self.program = ""
         self.index = 0  # of the call in progress
 
     def serve(self) -> None:
@@ -152,6 +154,8 @@ class Guest:
             args, kwargs = arguments = loads(data)
             if name is None:
                 answer = self.answer(self.evaluate, args, kwargs)
+            elif name == PROGRAM:
+                answer = self.answer(self.run_program, args, kwargs)
             else:
                 answer = self.answer(self.call, (name, args, kwargs), {})
             changed = b"" if _equal(arguments, loads(data)) else self.answer(tuple, [arguments], {})
@@ -175,24 +179,18 @@ class Guest:
         exec(compile(ast.Module(steps, []), "<call>", "exec"), space)
         return eval(compile(ast.Expression(last.value), "<call>", "eval"), space)
 
-    def do_program(self, source: str, inputs: list[str]) -> bytes:
-        """Run a whole program once for each input. Lines are as for `do_calls`."""
-        code = compile(source, FILENAME, "exec", dont_inherit=True)
-        lines = []
-        for self.index, typed in enumerate(inputs):
-            _seed()
-            lines.append(self.answer(self.run_program, (code, typed), {}) + b"\t\t")
-            if lines[-1].startswith(b'!["MemoryError"'):
-                break
-        return b"\n".join(lines)
+    def do_program(self, source: str) -> bytes:
+        """Keep a whole program, which each call runs from its start."""
+        self.program = source
+        return b""
 
-    def run_program(self, code: CodeType, typed: str) -> list[str]:
+    def run_program(self, typed: str) -> list[str]:
         """What the program printed, cut at each `input()`."""
         self.console.attach(typed)
         module = sys.modules["__main__"] = ModuleType("__main__")
         vars(module).update({name: loads(data) for name, data in self.given.items()})
         try:
-            exec(code, vars(module))
+            exec(compile(self.program, FILENAME, "exec", dont_inherit=True), vars(module))
         except SystemExit as stop:
             if isinstance(stop.code, str):
                 print(stop.code)

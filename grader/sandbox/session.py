@@ -1,11 +1,10 @@
 """One piece of student code, loaded in a sandbox and loaded again whenever its process is lost."""
 
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert
-from msgspec.structs import replace
 
 from grader.guest import wire
 from grader.i18n import Catalogue
@@ -47,6 +46,7 @@ class Code(Struct, frozen=True, kw_only=True):
     libraries: tuple[str, ...] = ()
     helpers: tuple[Helper, ...] = ()
     adapter: str | None = None
+    program: str = ""  # a whole program, in place of statements
 
 
 def order(name: str, *arguments: object) -> bytes:
@@ -69,7 +69,8 @@ class Session:
         # Top-level statements, by index, that cost a process. Sessions on one file share this.
         self.lost = {} if lost is None else lost
         self.failed: dict[int, Raised] = {}  # those that raised, by line
-        self.blocked: list[str] = []
+        self.blocked: list[str] = []  # known to loop: from the next load on, they fail at once
+        self._loaded = False
         self._process: Process | None = None
 
     def __enter__(self) -> "Session":
@@ -86,7 +87,7 @@ class Session:
 
     def ask(self, request: bytes, budget: Budget) -> bytes:
         """The untrusted reply to an `order`. Raises Stopped."""
-        if self._process is None:
+        if self._process is None or not self._loaded:
             self.reload()
         return self._exchange(request, budget)
 
@@ -97,19 +98,15 @@ class Session:
             self.close()
             raise
 
-    def block(self, names: Sequence[str]) -> None:
-        """From the next load on, these functions fail at once: waiting for one loop is enough."""
-        self.blocked += names
-
-    def add_helper(self, helper: Helper) -> None:
-        self.code = replace(self.code, helpers=(*self.code.helpers, helper))
-        if self._process:
-            self.reload()
+    def forget(self) -> None:
+        """The next request finds the code freshly loaded, whatever earlier calls left in it."""
+        self._loaded = False
 
     def reload(self) -> None:
-        """Run the top-level code in an empty module, which forgets what earlier calls left."""
+        """Run the top-level code now, in an empty module."""
         while not self._load():
             pass
+        self._loaded = True
 
     def _exchange(self, request: bytes, budget: Budget) -> bytes:
         if self._process is None:
@@ -127,6 +124,8 @@ class Session:
             self._exchange(order("helper", helper.id, helper.source, list(helper.names)), setup)
         if code.adapter:
             self._exchange(order("adapter", code.adapter), setup)
+        if code.program:
+            self._exchange(order("program", code.program), setup)
 
     def _load(self) -> bool:
         """False if a statement cost the process. It is left out of the next try."""

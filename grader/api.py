@@ -1,0 +1,139 @@
+"""Grading, as the command line, the batch, the portal and `verify` all ask for it."""
+
+import os
+from collections.abc import Sequence
+
+from grader import calculation
+from grader.course.records import Course, Exercise, Task
+from grader.errors import CourseError, GraderError, InputError
+from grader.i18n import Catalogue, Text
+from grader.judge.submission import judge, not_graded
+from grader.prepare.checker import Checker
+from grader.results import ExerciseResult, Fault, Feedback, Result, Source
+from grader.sandbox import open_sandbox
+from grader.sandbox.interface import Overloaded, Unavailable
+from grader.submission import File, Submission, read
+
+_ = Catalogue("judge")
+
+
+class Grader:
+    """Grades any number of files with one warm sandbox. Use it in a `with` block, from one thread.
+
+    Raises Unavailable when no sandbox passes its self-test.
+    """
+
+    def __init__(self, course: Course, sandbox: str | None = None) -> None:
+        self.course = course
+        self.sandbox = open_sandbox(sandbox)
+        self._checkers: dict[str, Checker | CourseError | Unavailable] = {}
+
+    def __enter__(self) -> "Grader":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def checker(self, exercise: Exercise) -> Checker:
+        """Its inputs and expected values. Raises CourseError for a faulty exercise, and
+        Unavailable for a library that is not installed."""
+        if exercise.version not in self._checkers:
+            helpers = {id: self.course.exercise(id).reference for id in exercise.uses}
+            try:
+                self._checkers[exercise.version] = Checker.of(exercise, helpers, self.sandbox)
+            except (CourseError, Unavailable) as error:
+                self._checkers[exercise.version] = error
+        found = self._checkers[exercise.version]
+        if isinstance(found, GraderError):
+            raise found.with_traceback(None)
+        return found
+
+    def prepare(self, task: Task | str) -> None:
+        """Do now, and keep on disk, what the first `grade` would have to do."""
+        self._ready(self._task(task))
+
+    def grade(
+        self,
+        task: Task | str,
+        files: Sequence[File],
+        student: str = "",
+        secret: bytes | None = None,
+    ) -> Result:
+        """With `secret`, hand calculations have the student's own numbers. A bad file or a fault
+        raises nothing: the exercises concerned are not graded, and say why."""
+        task = self._task(task)
+        source = Source(files[0].name if files else "")
+        notes: tuple[Feedback, ...] = ()
+        try:
+            submission = read(files, task)
+            source = submission.source
+            results, notes = self._judge(task, submission, student, secret)
+            notes = tuple(sorted(submission.notes + notes, key=lambda note: note.line or 0))
+        except Exception as error:
+            results = {e.id: not_graded(e, *_fault(error)) for e in task.exercises}
+        return Result(
+            student=student,
+            task=task.id,
+            title=task.title,
+            version=task.version,
+            exercises=tuple(results[e.id] for e in task.exercises),
+            notes=notes,
+            source=source,
+            python=self.sandbox.python,
+            sandbox=self.sandbox.name,
+        )
+
+    def _task(self, task: Task | str) -> Task:
+        return self.course.task(task) if isinstance(task, str) else task
+
+    def _ready(self, task: Task) -> tuple[dict[str, Checker], dict[str, ExerciseResult]]:
+        """The checkers, and the results of the exercises that cannot have one."""
+        checkers, faults = {}, {}
+        for exercise in task.everything:
+            try:
+                if not exercise.calculation:
+                    checkers[exercise.id] = self.checker(exercise)
+            except (CourseError, Unavailable) as error:
+                faults[exercise.id] = not_graded(exercise, *_fault(error))
+        return checkers, faults
+
+    def _judge(
+        self, task: Task, submission: Submission, student: str, secret: bytes | None
+    ) -> tuple[dict[str, ExerciseResult], tuple[Feedback, ...]]:
+        checkers, faults = self._ready(task)
+        if secret is not None:
+            task = calculation.personalise(task, student, secret)
+        if held := calculation.hold(
+            task, submission.header, student, secret, submission.statements
+        ):
+            varied = [e for e in task.exercises if e.calculation and e.calculation.variant]
+            faults |= {e.id: not_graded(e, "held", held) for e in varied}
+        try:
+            results, notes = judge(task, submission, checkers, self.sandbox)
+        except Overloaded:
+            results, notes = judge(task, submission, checkers, self.sandbox)
+        return results | faults, notes
+
+
+def _fault(error: Exception) -> tuple[Fault, Text]:
+    match error:
+        case CourseError():
+            # Its details may hold a hidden case, so they are for the author alone.
+            return "exercise", _(
+                "This exercise is faulty, so it has no mark. `grader verify` tells its author why."
+            )
+        case InputError():
+            return "file", error.text
+        case Unavailable():
+            return "setup", error.text
+        case GraderError():
+            return "grader", error.text
+    if os.environ.get("GRADER_DEBUG"):
+        raise error
+    return "grader", _(
+        "The grader failed ({error}). This is not the student's fault, and there is no mark.",
+        error=type(error).__name__,
+    )

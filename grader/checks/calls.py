@@ -1,0 +1,118 @@
+"""Batches of calls, and the answers that come back."""
+
+import pickle
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from grader.guest import wire
+from grader.sandbox.interface import Budget, Stopped
+from grader.sandbox.session import Raised, Session, order, parse
+
+PROGRAM = ""  # in place of a function's name, as in the guest
+
+# The sandbox's account of one call: answer, tab, arguments if they changed, tab, what it printed.
+Line = bytes
+
+
+class Case(Struct, frozen=True):
+    group: str
+    function: str | None  # None: the one argument is an author's source, to be run
+    data: bytes  # the pickled (args, kwargs), from which every call gets its own copy
+
+    @classmethod
+    def of(
+        cls, group: str, function: str | None, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> "Case":
+        return cls(group, function, pickle.dumps((args, kwargs), 4))
+
+    @property
+    def arguments(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        args, kwargs = pickle.loads(self.data)
+        return args, kwargs
+
+
+class Batch(Struct, frozen=True):
+    cases: tuple[Case, ...]
+    request: bytes
+
+    @classmethod
+    def of(cls, cases: Iterable[Case]) -> "Batch":
+        cases = tuple(cases)
+        return cls(cases, order("calls", [(case.function, case.data) for case in cases]))
+
+
+class Interrupted(Exception):
+    """A batch cost its process. `index` (of the call) and `line` come from the sandbox."""
+
+    def __init__(self, reason: str, index: int | None = None, line: int = 0) -> None:
+        self.reason, self.index, self.line = reason, index, line
+
+
+def run_batch(session: Session, batch: Batch, budget: Budget) -> list[Line]:
+    """One line for each case. Raises Interrupted."""
+    try:
+        return _ask(session, batch, budget)
+    except Stopped as stop:
+        if stop.reason != "crash":
+            raise _interrupted(stop, len(batch.cases)) from None
+    # One call at a time finds which one it was, and forgives a process killed from outside.
+    lines = []
+    for index, case in enumerate(batch.cases):
+        try:
+            lines += _ask(session, Batch.of([case]), budget)
+        except Stopped as stop:
+            raise Interrupted(stop.reason, index) from None
+    return lines
+
+
+def _ask(session: Session, batch: Batch, budget: Budget) -> list[Line]:
+    if not batch.cases:
+        return []
+    reply = session.ask(batch.request, budget)
+    lines = reply.split(b"\n", len(batch.cases))
+    absent = len(batch.cases) - len(lines)
+    # The guest gives up after an error of size, which then stands for the remaining calls.
+    if absent < 0 or reply.count(b"\t") != 2 * len(lines) or (absent and lines[-1][:1] != b"!"):
+        session.close()
+        raise Stopped("crash")
+    return lines + lines[-1:] * absent
+
+
+def _interrupted(stop: Stopped, count: int) -> Interrupted:
+    try:
+        index, line = parse(stop.last_words, tuple[int, int])
+    except Stopped:
+        return Interrupted(stop.reason)
+    return Interrupted(stop.reason, index if 0 <= index < count else None, line)
+
+
+UNREADABLE = Raised("WireError", "", 0, "")
+
+
+class Answer(Struct, frozen=True):
+    value: Any = None
+    error: Raised | None = None
+    arguments: Any = None  # (args, kwargs) after the call, if the sandbox saw them change
+    printed: str = ""
+
+
+def read_answer(line: Line) -> Answer:
+    try:
+        answer, changed, printed = line.split(b"\t")
+        text = wire.decode(printed) if printed else ""
+        text = text[:2000] if type(text) is str else ""
+        if answer.startswith(b"!"):
+            return Answer(error=parse(answer[1:], Raised), printed=text)
+        arguments = None
+        if changed:
+            arguments = wire.Opaque("?") if changed.startswith(b"!") else wire.decode(changed)
+        return Answer(wire.decode(answer), None, arguments, text)
+    except (ValueError, Stopped):
+        return Answer(error=UNREADABLE)
+
+
+def silent(line: Line) -> Line:
+    """Without what was printed, which never counts."""
+    return line if line.endswith(b"\t") else line[: line.rfind(b"\t") + 1]

@@ -1,0 +1,115 @@
+"""Decides whether an answer is right."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from functools import cached_property, partial
+from typing import Any
+
+from grader.checks.calls import Answer, Case, Line, read_answer, silent
+from grader.checks.compare import same, without_tuples
+from grader.checks.output import same_output
+from grader.course.modules import resolve, run_solutions
+from grader.course.records import Exercise, Solution
+
+MAX_REMEMBERED = 1 << 20  # bytes of answers whose marks one oracle keeps
+
+
+class Mark(Enum):
+    RIGHT = auto()
+    TUPLES = auto()  # right, with tuples for lists
+    CHANGED = auto()  # the right value, but an argument is not as it should be
+    WRONG = auto()
+    RAISED = auto()
+    MEMORY = auto()
+
+
+class Comparer:
+    """An exercise's own idea of equality. `solutions` are those that `accept` may call."""
+
+    def __init__(self, exercise: Exercise, solutions: Mapping[str, Solution]) -> None:
+        self.exercise = exercise
+        self.solutions = solutions
+
+    @cached_property
+    def accept(self) -> Callable[..., object] | None:
+        if not self.exercise.accept:
+            return None
+        from inspect import signature
+
+        function = resolve(self.exercise, self.exercise.accept)
+        wanted = signature(function).parameters
+        keywords: dict[str, Any] = {}
+        if "same" in wanted:
+            keywords["same"] = partial(same, tolerance=self.exercise.tolerance)
+        if "reference" in wanted:
+            keywords["reference"] = run_solutions(self.solutions, self.exercise.given)
+        return partial(function, **keywords)
+
+    def plain(self, value: Any) -> Any:
+        return without_tuples(value) if self.exercise.accept_tuples else value
+
+    def agrees(self, got: Any, expected: Any, case: Case) -> bool:
+        exercise = self.exercise
+        if exercise.kind == "program":
+            return same_output(got, expected, exercise.tolerance)
+        if same(got, expected, exercise.tolerance):
+            return True
+        got, expected = self.plain(got), self.plain(expected)
+        if exercise.accept_tuples and same(got, expected, exercise.tolerance):
+            return True
+        if not (self.accept and case.function == exercise.names[0]):
+            return False
+        args, kwargs = case.arguments
+        try:
+            return bool(self.accept(got, expected, *args, **kwargs))
+        except Exception:  # authors need not foresee every shape of wrong answer
+            return False
+
+    def mark(self, got: Answer, expected: Answer, case: Case) -> Mark:
+        if got.error:
+            if expected.error and expected.error.kind == got.error.kind:
+                return Mark.RIGHT  # only a wrong solution's answers hold errors
+            return Mark.MEMORY if got.error.kind in ("MemoryError", "WireError") else Mark.RAISED
+        if expected.error or not self.agrees(got.value, expected.value, case):
+            return Mark.WRONG
+        if self.exercise.arguments != "free" and (got.arguments or expected.arguments) is not None:
+            after, due = (a.arguments or case.arguments for a in (got, expected))
+            if not same(after, due, self.exercise.tolerance):
+                return Mark.CHANGED
+        if self.exercise.accept_tuples and _has_tuple(got.value) and not _has_tuple(expected.value):
+            return Mark.TUPLES
+        return Mark.RIGHT
+
+
+def _has_tuple(value: Any) -> bool:
+    items = value.values() if type(value) is dict else value if type(value) is list else ()
+    return type(value) is tuple or any(map(_has_tuple, items))
+
+
+class Oracle:
+    """Marks answers to some cases against one solution's answers."""
+
+    def __init__(self, comparer: Comparer, cases: Sequence[Case], lines: Sequence[Line]) -> None:
+        self.comparer, self.cases, self.lines = comparer, cases, lines
+        # A class gives few different answers, and a mark depends on nothing else.
+        self._marks: dict[tuple[int, Line], Mark] = {}
+        self._room = MAX_REMEMBERED
+
+    def expected(self, index: int) -> Answer:
+        return read_answer(self.lines[index])
+
+    def mark(self, index: int, line: Line) -> Mark:
+        if line == self.lines[index] or (line := silent(line)) == self.lines[index]:
+            return Mark.RIGHT
+        mark = self._marks.get((index, line))
+        if mark is None:
+            mark = self.comparer.mark(read_answer(line), self.expected(index), self.cases[index])
+            self._room -= len(line) + 100
+            if self._room < 0:
+                self._marks, self._room = {}, MAX_REMEMBERED
+            else:
+                self._marks[index, line] = mark
+        return mark
+
+    def is_right(self, index: int, line: Line) -> bool:
+        return self.mark(index, line) in (Mark.RIGHT, Mark.TUPLES)

@@ -1,0 +1,93 @@
+"""`grader check`: one file, one report."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.common import Context, sandbox_option, subcommand
+from grader.errors import GraderError, InputError
+from grader.i18n import Catalogue
+
+if TYPE_CHECKING:
+    from grader.results import Result
+    from grader.submission import File
+
+_ = Catalogue("cli")
+
+FORMATS = ("text", "json", "html", "junit", "gradescope")
+MAX_READ = 64 << 20  # far past what the reader takes, so that it is the one to refuse
+
+
+@subcommand("check")
+@click.argument(
+    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--exercise", metavar="ID", help="The exercise or assignment. Default: the stub's.")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="Of the report.")
+@click.option("--student", metavar="NAME", help="Grade with this student's own numbers.")
+@sandbox_option
+def command(
+    context: Context,
+    paths: tuple[Path, ...],
+    exercise: str | None,
+    form: str,
+    student: str | None,
+    sandbox: str | None,
+) -> int:
+    """Grade one student's file (or files) and print the report."""
+    from grader import File, Grader, machine_secret
+
+    files = []
+    for path in paths:
+        with path.open("rb") as file:
+            files.append(File(path.name, file.read(MAX_READ)))
+    task = context.task(exercise or _named_in(files, context))
+    with Grader(context.course, sandbox) as grader:
+        secret = machine_secret() if student else None
+        result = grader.grade(task, files, student or paths[0].stem, secret)
+    _print(result, form, context)
+    faults = {e.fault for e in result.exercises if e.fault}
+    if faults:
+        return GraderError.status if faults & {"grader", "setup"} else InputError.status
+    return 0 if result.passed else 1
+
+
+def _named_in(files: Sequence["File"], context: Context) -> str:
+    from grader.submission import read, read_header
+
+    tasks = context.course.tasks
+    if named := read_header(files).task:
+        return named
+    defined = {name for s in read(files, next(iter(tasks.values()))).statements for name in s.binds}
+    likely = [id for id, t in tasks.items() if any(defined & set(e.names) for e in t.exercises)]
+    raise InputError(
+        _(
+            "This file does not say which exercise it answers. Add `--exercise` and one of: {ids}.",
+            ids=", ".join(likely or tasks),
+        )
+    )
+
+
+def _print(result: "Result", form: str, context: Context) -> None:
+    import json
+
+    from grader import render
+
+    lang = context.lang
+    match form:
+        case "text":
+            color = sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
+            color = color and not os.environ.get("NO_COLOR")
+            click.echo(render.report_text(result, lang, color).rstrip("\n"), color=color)
+        case "html":
+            click.echo(render.report_html(result, lang, context.course))
+        case "junit":
+            click.echo(render.report_junit(result, lang))
+        case "json":
+            click.echo(json.dumps(render.report_json(result, lang)))
+        case "gradescope":
+            click.echo(json.dumps(render.report_gradescope(result, lang)))

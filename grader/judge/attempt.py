@@ -1,0 +1,138 @@
+"""One run of one exercise's checks on the student's code."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from grader import suites
+from grader.checks.calls import Batch, Interrupted, Line, run_batch
+from grader.checks.oracle import Mark, Oracle
+from grader.prepare.checker import Checker
+from grader.results import Verdict
+from grader.sandbox.interface import Budget
+from grader.sandbox.session import Session
+
+_VERDICTS = {
+    Mark.CHANGED: Verdict.WRONG,
+    Mark.WRONG: Verdict.WRONG,
+    Mark.RAISED: Verdict.ERROR,
+    Mark.MEMORY: Verdict.MEMORY,
+}
+_STOPS = {"timeout": Verdict.TIMEOUT, "memory": Verdict.MEMORY, "disk": Verdict.MEMORY}
+
+
+class Attempt:
+    """Call `run_visible`, then `run_hidden`. Only `lines`, `first_failure` and `stop` may reach a
+    report, and only from a session that had seen no hidden check and no reference by then."""
+
+    def __init__(self, checker: Checker, session: Session) -> None:
+        self.checker, self.session = checker, session
+        self.exercise = checker.exercise
+        self.budget = Budget(self.exercise.seconds)
+        self.failed: dict[str, Verdict] = {}  # by group, in the order of discovery
+        self.failed_test = ""
+        self.lines: Sequence[Line] = ()
+        self.first_failure: tuple[int, Mark] | None = None
+        self.stop: Interrupted | None = None
+        self.gave_tuples = False
+        self._values_only = {group.id for group in self.exercise.groups if group.values_only}
+
+    @property
+    def scores(self) -> dict[str, float]:
+        points = self.checker.prepared.points
+        return {id: 0 if id in self.failed else worth for id, worth in points.items()}
+
+    @property
+    def score(self) -> float:
+        return round(sum(self.scores.values()), 6)
+
+    @property
+    def verdict(self) -> Verdict:
+        return next(iter(self.failed.values()), Verdict.PASSED)
+
+    @property
+    def looped(self) -> bool:
+        return Verdict.TIMEOUT in self.failed.values()
+
+    def run(self) -> "Attempt":
+        self.run_visible()
+        self.run_hidden()
+        return self
+
+    def run_visible(self) -> None:
+        try:
+            self.lines = self._run(self.checker.prepared.visible)
+        except Interrupted as stop:
+            self.stop = stop
+        else:
+            self.first_failure = self._mark(self.checker.visible, self.lines)
+
+    def run_hidden(self) -> None:
+        if self._open_groups():
+            self._mark(self.checker.hidden, self.hidden_lines)
+        self._run_tests()
+
+    @cached_property
+    def hidden_lines(self) -> Sequence[Line]:
+        try:
+            return self._run(self.checker.prepared.hidden)
+        except Interrupted:
+            return ()
+
+    @cached_property
+    def failing_tests(self) -> frozenset[str]:
+        recording = self.checker.prepared.recording
+        if not recording:
+            return frozenset()
+        self.session.forget()
+        budget = Budget(self.exercise.seconds)
+        return suites.failures(self.exercise, recording, self.session, budget)
+
+    def _open_groups(self) -> list[str]:
+        return [id for id in self.checker.prepared.points if id not in self.failed]
+
+    def _run(self, batch: Batch) -> Sequence[Line]:
+        try:
+            return run_batch(self.session, batch, self.budget)
+        except Interrupted as stop:
+            verdict = _STOPS.get(stop.reason, Verdict.ERROR)
+            self.failed.update(dict.fromkeys(self._open_groups(), verdict))
+            raise
+
+    def _mark(self, oracle: Oracle, lines: Sequence[Line]) -> tuple[int, Mark] | None:
+        """Fail the groups of wrong answers. Returns the first wrong value, or failing that the
+        first changed argument."""
+        first = None
+        if tuple(lines) == oracle.lines:
+            return None
+        for index, line in enumerate(lines):
+            group = oracle.cases[index].group
+            if group in self.failed:
+                continue
+            mark = oracle.mark(index, line)
+            if mark is Mark.TUPLES:
+                self.gave_tuples = True
+            elif mark is not Mark.RIGHT and not (
+                mark is Mark.CHANGED and group in self._values_only
+            ):
+                self.failed[group] = _VERDICTS[mark]
+                if first is None or (first[1] is Mark.CHANGED and mark is not Mark.CHANGED):
+                    first = index, mark
+        return first
+
+    def _run_tests(self) -> None:
+        prepared = self.checker.prepared
+        if not prepared.recording:
+            return
+        waived = prepared.expected.failing_tests
+        groups = {
+            id: tests
+            for id in self._open_groups()
+            if (tests := [t for t in prepared.recording.groups.get(id, ()) if t not in waived])
+        }
+        if not groups:
+            return
+        outcomes = suites.run(self.exercise, prepared.recording, groups, self.session, self.budget)
+        for id in groups:
+            if outcomes[id].verdict is not Verdict.PASSED:
+                self.failed[id] = outcomes[id].verdict
+                self.failed_test = self.failed_test or outcomes[id].test

@@ -1,0 +1,89 @@
+"""The one failure that a report shows. It comes from the student's own code on a visible input."""
+
+from grader.checks.calls import Answer, Case, read_answer
+from grader.checks.compare import difference
+from grader.checks.oracle import Mark
+from grader.checks.output import is_output
+from grader.checks.show import MAX_SHOWN, show_block, show_call
+from grader.course.modules import resolve
+from grader.course.records import Exercise
+from grader.i18n import LANGUAGES, NO_TEXT, Catalogue, Text
+from grader.judge.attempt import Attempt
+from grader.judge.exceptions import what_happened, what_it_means
+from grader.judge.work import Work, hint, stopped
+from grader.results import Failure, Feedback
+
+_ = Catalogue("judge")
+
+
+def visible_failure(attempt: Attempt, work: Work) -> tuple[Failure | None, tuple[Feedback, ...]]:
+    exercise, oracle = attempt.exercise, attempt.checker.visible
+    if stop := attempt.stop:
+        feedback = (Feedback("error", stopped(stop), work.checked(stop.line)),)
+        if stop.index is None:
+            return None, feedback
+        expected = _value(exercise, oracle.expected(stop.index).value)
+        return Failure(_call(exercise, oracle.cases[stop.index]), None, expected), feedback
+    if not attempt.first_failure:
+        return None, ()
+    index, mark = attempt.first_failure
+    case, answer, due = (
+        oracle.cases[index],
+        read_answer(attempt.lines[index]),
+        oracle.expected(index),
+    )
+    call, expected = _call(exercise, case), _value(exercise, due.value)
+    if error := answer.error:
+        feedback = (Feedback("error", what_happened(error), work.checked(error.line)),)
+        cause = work.why_undefined(error.subject) if error.kind == "NameError" else None
+        more = cause.feedback if cause else hint(what_it_means(error))
+        return Failure(call, None, expected, printed=answer.printed), (*feedback, *more)
+    plain, got = attempt.checker.comparer.plain, _value(exercise, answer.value)
+    if mark is Mark.CHANGED:
+        return Failure(
+            call, got, expected, _change(exercise, case, answer, due), answer.printed
+        ), ()
+    if exercise.kind == "program":
+        return Failure(call, got, expected, _("The output is not the one expected.")), ()
+    where = difference(plain(answer.value), plain(due.value), exercise.tolerance)
+    figure = _figure(exercise, case, plain(answer.value), due.value)
+    return Failure(call, got, expected, where, answer.printed, figure), ()
+
+
+def _call(exercise: Exercise, case: Case) -> str:
+    args, kwargs = case.arguments
+    if case.function:
+        return show_call(case.function, args, kwargs, exercise.given)
+    if exercise.kind == "program":
+        return "\n".join(f"input() → {line}" for line in args[0].splitlines())
+    return str(args[0])
+
+
+def _value(exercise: Exercise, value: object) -> str:
+    if exercise.kind == "program" and isinstance(value, list) and is_output(value):
+        return "".join(value).rstrip()[:MAX_SHOWN]
+    return show_block(value)
+
+
+def _change(exercise: Exercise, case: Case, answer: Answer, due: Answer) -> Text:
+    after, wanted = (a.arguments or case.arguments for a in (answer, due))
+    names = next((d.parameters for d in exercise.definitions if d.name == case.function), ())
+    match after:
+        case (tuple(values), dict()):
+            for name, value, original in zip(names, values, wanted[0], strict=False):
+                if show_block(value) != show_block(original):
+                    where = difference(value, original, exercise.tolerance, name)
+                    return _("After the call: {where}", where=where)
+    return NO_TEXT
+
+
+def _figure(exercise: Exercise, case: Case, got: object, expected: object) -> Text:
+    if not exercise.failure_figure or case.function != exercise.names[0]:
+        return NO_TEXT
+    args, kwargs = case.arguments
+    try:
+        draw = resolve(exercise, exercise.failure_figure)
+        en, fr = (draw(got, expected, *args, **kwargs, lang=lang) or "" for lang in LANGUAGES)
+    except Exception:  # a picture is never worth a mark, and wrong answers have any shape
+        return NO_TEXT
+    return Text(str(en), str(fr))

@@ -1,0 +1,133 @@
+"""The student's file once it is loaded: what it defines, and what had to be skipped."""
+
+from difflib import get_close_matches
+
+from msgspec import Struct
+
+from grader.checks.calls import Interrupted
+from grader.course.records import Exercise
+from grader.i18n import NO_TEXT, Catalogue, Text
+from grader.judge.exceptions import what_happened, what_it_means
+from grader.results import Feedback, Verdict
+from grader.sandbox.interface import Budget, Stopped
+from grader.sandbox.session import STATEMENT_SECONDS, Raised, Session, order
+from grader.submission import Submission
+from grader.submission.records import Statement
+from grader.submission.rules import violations
+
+_ = Catalogue("judge")
+
+MAX_NOTES = 10
+
+
+class Diagnosis(Struct, frozen=True):
+    """A mistake with a name, and what to tell the student."""
+
+    id: str | None
+    title: Text
+    feedback: tuple[Feedback, ...]
+
+
+NO_DIAGNOSIS = Diagnosis(None, NO_TEXT, ())
+
+
+def stopped(stop: Stopped | Interrupted) -> Text:
+    match stop.reason:
+        case "timeout":
+            return _("The code takes too long. Does a loop never end?")
+        case "memory":
+            return _("The code uses too much memory. Does a list grow without end?")
+        case "disk":
+            return _("The code writes too much to files.")
+    return _("The code ended Python abruptly.")
+
+
+class Work:
+    """Made before any check is run, so nothing in it can come from a hidden one."""
+
+    def __init__(self, submission: Submission, session: Session) -> None:
+        self.submission = submission
+        try:
+            self.names = set(session.ask_for(list[str], order("names"), Budget(STATEMENT_SECONDS)))
+            self.collapse: Stopped | None = None
+        except Stopped as stop:
+            self.names, self.collapse = set(), stop
+        statements = submission.statements
+        self.skipped = [(statements[i], stop) for i, stop in session.lost.items()]
+        self.raised = [(s, session.failed[s.line]) for s in statements if s.line in session.failed]
+
+    def notes(self) -> tuple[Feedback, ...]:
+        causes = [(s.line, stopped(stop)) for s, stop in self.skipped]
+        causes += [(_line(s, error), what_happened(error)) for s, error in self.raised]
+        return tuple(
+            Feedback("remark", _("This code was skipped. {why}", why=why), line)
+            for line, why in sorted(causes, key=lambda cause: cause[0])[:MAX_NOTES]
+        )
+
+    def obstacle(self, exercise: Exercise) -> tuple[Verdict, Diagnosis] | None:
+        """Why there is no point in running this exercise's checks."""
+        submission = self.submission
+        if self.collapse:
+            return Verdict.ERROR, Diagnosis(
+                None, NO_TEXT, (Feedback("error", stopped(self.collapse)),)
+            )
+        names = exercise.names or ("",)
+        absent = [n for n in names if n in submission.untouched or (n and n not in self.names)]
+        # With one name of several written, the checks still give partial credit.
+        if len(absent) == len(names) or "" in submission.broken:
+            return self.absence(names[0], exercise)
+        if found := violations(submission, exercise):
+            return Verdict.FORBIDDEN, Diagnosis("forbidden", _("Uses what is forbidden"), found)
+        return None
+
+    def absence(self, name: str, exercise: Exercise) -> tuple[Verdict, Diagnosis]:
+        if cause := self.why_undefined(name):
+            return Verdict.ERROR, cause
+        if name in self.submission.untouched:
+            text = _("`{name}` is still as in the stub: it remains to be written.", name=name)
+            return Verdict.MISSING, Diagnosis(
+                "untouched", _("Not started"), (Feedback("error", text),)
+            )
+        absent = Feedback("error", _("The file does not define `{name}`.", name=name))
+        asked = {n for names in self.submission.names.values() for n in names}
+        own = {n.lower(): n for n in sorted(self.names - asked - exercise.given.keys())}
+        if close := get_close_matches(name.lower(), own, 1, 0.75):
+            text = _(
+                "It defines `{close}`. The name must be exactly `{name}`.",
+                close=own[close[0]],
+                name=name,
+            )
+            feedback = (absent, Feedback("hint", text, self.line_of(own[close[0]])))
+            return Verdict.MISSING, Diagnosis("misspelt_name", _("Misspelt name"), feedback)
+        return Verdict.MISSING, Diagnosis(None, NO_TEXT, (absent,))
+
+    def why_undefined(self, name: str) -> Diagnosis | None:
+        """The student did write this name, but its definition was lost."""
+        if name in self.submission.broken:
+            return Diagnosis("syntax_error", _("Syntax error"), (self.submission.broken[name],))
+        for statement, error in self.raised:
+            if name in statement.binds:
+                text = _(
+                    "`{name}` could not be defined. {why}", name=name, why=what_happened(error)
+                )
+                feedback = Feedback("error", text, _line(statement, error))
+                return Diagnosis(None, NO_TEXT, (feedback, *hint(what_it_means(error))))
+        return None
+
+    def line_of(self, name: str) -> int | None:
+        return next(
+            (s.line for s in reversed(self.submission.statements) if s.binds == (name,)), None
+        )
+
+    def checked(self, line: int) -> int | None:
+        """A line number from the sandbox, if the file has it."""
+        return line if 0 < line <= self.submission.source.text.count("\n") + 1 else None
+
+
+def _line(statement: Statement, error: Raised) -> int:
+    inside = 0 <= error.line - statement.line <= statement.source.count("\n")
+    return error.line if inside else statement.line
+
+
+def hint(text: Text) -> tuple[Feedback, ...]:
+    return (Feedback("hint", text),) if text else ()

@@ -1,0 +1,173 @@
+"""Runs an exercise's reference and wrong solutions, each in a sandbox of its own. They take the
+same road as a student's code, so equal answers are equal bytes."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader import suites
+from grader.checks.calls import (
+    PROGRAM,
+    Batch,
+    Case,
+    Interrupted,
+    Line,
+    run_batch,
+    silent,
+)
+from grader.checks.code import solution_code
+from grader.checks.oracle import Comparer, Oracle
+from grader.course.records import Call, Exercise, Solution
+from grader.errors import CourseError, Problem
+from grader.i18n import Catalogue
+from grader.prepare.records import Answers, Known, Prepared
+from grader.prepare.soundness import check_examples, check_reference
+from grader.sandbox.interface import Budget, Sandbox
+from grader.sandbox.session import Session
+
+_ = Catalogue("prepare")
+
+WIDER = 10  # times more inputs are tried on a wrong solution that the usual ones let through
+
+
+class Preparer:
+    def __init__(self, exercise: Exercise, helpers: dict[str, Solution], sandbox: Sandbox) -> None:
+        self.exercise, self.helpers, self.sandbox = exercise, helpers, sandbox
+        self.solutions = helpers | {exercise.id: exercise.reference}
+        self.comparer = Comparer(exercise, self.solutions)
+
+    def prepare(self) -> Prepared:
+        """Raises CourseError if the exercise could not mark fairly."""
+        exercise = self.exercise
+        examples = [self._case(exercise.groups[-1].id, e.call) for e in exercise.examples]
+        visible = [*examples, *self._generated()]
+        prepared = self._with_reference(visible, None)
+        check_examples(self.comparer, examples, prepared)
+        known = self._known(prepared)
+        if extra := self._counterexamples(known):
+            prepared = self._with_reference(visible + extra, prepared.recording)
+            known = self._known(prepared)
+        return replace(prepared, known=tuple(known))
+
+    def answers(self, solution: Solution, prepared: Prepared, tests: bool = True) -> Answers | None:
+        """None if it loops or crashes."""
+        with self._session(solution) as session:
+            budget = Budget(self.exercise.seconds)
+            try:
+                visible = _run(session, prepared.visible, budget)
+                hidden = _run(session, prepared.hidden, budget)
+            except Interrupted:
+                return None
+            failing: frozenset[str] = frozenset()
+            if tests and prepared.recording:
+                failing = suites.failures(self.exercise, prepared.recording, session, budget)
+            return Answers(visible, hidden, failing)
+
+    def _session(self, solution: Solution) -> Session:
+        return Session(self.sandbox, solution_code(self.exercise, solution, self.helpers))
+
+    def _case(self, group: str, call: Call) -> Case:
+        if call.function:
+            return Case.of(group, call.function, call.args, call.kwargs)
+        return Case.of(
+            group, PROGRAM if self.exercise.kind == "program" else None, (call.source,), {}
+        )
+
+    def _generated(self, times: int = 1) -> list[Case]:
+        if all(group.generate is None for group in self.exercise.groups):
+            return []
+        from grader.prepare.inputs import generated_cases
+
+        return generated_cases(self.exercise, self.solutions, times)
+
+    def _with_reference(self, cases: list[Case], recording: suites.Recording | None) -> Prepared:
+        exercise = self.exercise
+        visible = Batch.of(sorted(cases, key=_size))
+        hidden = Batch.of(self._case(g.id, call) for g in exercise.groups for call in g.hidden)
+        with self._session(exercise.reference) as session:
+            expected = Answers(self._reference(session, visible), self._reference(session, hidden))
+            if recording is None and any(group.tests for group in exercise.groups):
+                session.reload()
+                recording = suites.record(exercise, session)
+        return Prepared(
+            visible=visible,
+            hidden=hidden,
+            recording=recording,
+            expected=expected,
+            known=(),
+            points=self._points(recording),
+        )
+
+    def _reference(self, session: Session, batch: Batch) -> tuple[Line, ...]:
+        exercise = self.exercise
+        try:
+            lines = _run(session, batch, Budget(exercise.seconds))
+        except Interrupted as stop:
+            text = _(
+                "The reference was stopped ({reason}). Correct it, draw smaller inputs, or raise "
+                "`seconds`.",
+                reason=stop.reason,
+            )
+            raise CourseError([Problem(exercise.reference.path, stop.line or 1, text)]) from None
+        check_reference(self.comparer, batch.cases, lines, session.failed.values())
+        return lines
+
+    def _points(self, recording: suites.Recording | None) -> dict[str, float]:
+        exercise = self.exercise
+        tested = {id for id, tests in recording.groups.items() if tests} if recording else set()
+        groups = [
+            g for g in exercise.groups if g.hidden or g.generate is not None or g.id in tested
+        ]
+        if not groups:
+            text = _("No check is left once skipped tests are left out. Add one.")
+            raise CourseError([exercise.problem("tests", text), *_problems(recording)])
+        share = exercise.points / sum(group.points for group in groups)
+        return {group.id: group.points * share for group in groups}
+
+    def _known(self, prepared: Prepared) -> list[Known]:
+        oracle = Oracle(self.comparer, prepared.visible.cases, prepared.expected.visible)
+        # A few examples are too little to recognise a mistake by.
+        generates = any(group.generate is not None for group in self.exercise.groups)
+        known = []
+        for mistake in self.exercise.mistakes:
+            for way, solution in enumerate(mistake.solutions):
+                if answers := self.answers(solution, prepared, tests=False):
+                    wrong = _wrong(oracle, answers.visible) if generates else ()
+                    if not wrong:
+                        answers = self.answers(solution, prepared) or answers
+                    known.append(Known(mistake.id, way, answers, wrong))
+        return known
+
+    def _counterexamples(self, known: list[Known]) -> list[Case]:
+        """The smallest input that shows each wrong solution that nothing has caught."""
+        ways = {m.id: m.solutions for m in self.exercise.mistakes}
+        missed = [k for k in known if not k.wrong and not k.answers.failing_tests]
+        cases = sorted(self._generated(WIDER), key=_size) if missed else []
+        if not cases:
+            return []
+        batch, seconds = Batch.of(cases), WIDER * self.exercise.seconds
+        runs = []
+        for solution in (self.exercise.reference, *(ways[k.mistake][k.way] for k in missed)):
+            with self._session(solution) as session:
+                try:
+                    runs.append(_run(session, batch, Budget(seconds)))
+                except Interrupted:
+                    return []
+        oracle = Oracle(self.comparer, cases, runs[0])
+        return [cases[index] for lines in runs[1:] for index in _wrong(oracle, lines)[:1]]
+
+
+def _problems(recording: suites.Recording | None) -> tuple[Problem, ...]:
+    return recording.problems if recording else ()
+
+
+def _size(case: Case) -> int:
+    return len(repr(case.arguments))
+
+
+def _run(session: Session, batch: Batch, budget: Budget) -> tuple[Line, ...]:
+    return tuple(map(silent, run_batch(session, batch, budget)))
+
+
+def _wrong(oracle: Oracle, lines: Sequence[Line]) -> tuple[int, ...]:
+    return tuple(index for index, line in enumerate(lines) if not oracle.is_right(index, line))

@@ -1,0 +1,124 @@
+"""Generated inputs: drawn by Hypothesis, from a seed that depends only on the group's name."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from math import ceil
+from typing import Any, get_type_hints
+
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
+
+from grader.checks.calls import PROGRAM, Case
+from grader.course.modules import resolve, run_solutions
+from grader.course.records import Bounds, Exercise, Group, Solution
+from grader.determinism import steady_hypothesis
+from grader.errors import CourseError
+from grader.i18n import Catalogue
+from grader.prepare.hints import from_hint
+
+_ = Catalogue("prepare")
+
+Arguments = tuple[Any, ...]
+TRIES = 5  # for each input that is wanted, since Hypothesis repeats itself
+
+
+def generated_cases(
+    exercise: Exercise, solutions: dict[str, Solution], times: int = 1
+) -> list[Case]:
+    """`solutions` are the references of the exercise and of what it uses."""
+    groups = [group for group in exercise.groups if group.generate is not None]
+    function = PROGRAM if exercise.kind == "program" else exercise.names[0]
+    cases = []
+    for group in groups:
+        try:
+            strategy = strategy_for(exercise, group, solutions).filter(precondition(exercise))
+            count = ceil(exercise.draws * times / len(groups))
+            drawn = draw(strategy, count, f"{exercise.id} {group.id}")
+            cases += [Case.of(group.id, function, arguments, {}) for arguments in drawn]
+        except CourseError:
+            raise
+        except Exception as error:
+            text = _(
+                "Inputs cannot be drawn: {error}. Correct `generate`, `requires` or the "
+                "reference's type hints.",
+                error=f"{type(error).__name__}: {error}"[:300],
+            )
+            raise CourseError([exercise.problem(group.line, text)]) from error
+    return cases
+
+
+def strategy_for(
+    exercise: Exercise, group: Group, solutions: dict[str, Solution]
+) -> st.SearchStrategy[Arguments]:
+    """It does not apply `requires`."""
+    if isinstance(group.generate, str):
+        whole = _authors(exercise, group.generate)
+        alone = exercise.kind == "program" or len(exercise.definitions[0].parameters) == 1
+        return whole.map(lambda x: (x,) if alone and not _is_single(x) else tuple(x))
+    definition = exercise.definitions[0]
+    ways = {name: (group.generate or {}).get(name, Bounds()) for name in definition.parameters}
+    hints: dict[str, Any] = {}
+    if any(isinstance(way, Bounds) for way in ways.values()):
+        hints = get_type_hints(getattr(run_solutions(solutions, exercise.given), definition.name))
+    parts = []
+    for name, way in ways.items():
+        if isinstance(way, str):
+            parts.append(_authors(exercise, way))
+        elif name in hints or way.choices:
+            parts.append(from_hint(hints.get(name), way))
+        else:
+            raise TypeError(f"{name} has no type hint")
+    return st.tuples(*parts)
+
+
+def _is_single(value: object) -> bool:
+    return type(value) is tuple and len(value) == 1
+
+
+def _authors(exercise: Exercise, dotted: str) -> st.SearchStrategy[Any]:
+    found = resolve(exercise, dotted)
+    strategy = found() if callable(found) else found  # as `@st.composite` makes
+    if not isinstance(strategy, st.SearchStrategy):
+        raise TypeError(f"{dotted} is not a strategy")
+    return strategy
+
+
+def precondition(exercise: Exercise) -> Callable[[Arguments], bool]:
+    """`requires`, as a test of arguments. A program's one parameter is `input`."""
+    test = compile((exercise.requires or "True").strip(), exercise.path, "eval")
+    names = exercise.definitions[0].parameters if exercise.definitions else ("input",)
+    return lambda args: bool(eval(test, exercise.given | dict(zip(names, args, strict=False))))
+
+
+class _Enough(BaseException):
+    """Leaves Hypothesis at once, without being taken for a failure."""
+
+
+def draw(strategy: st.SearchStrategy[Arguments], count: int, seed: str) -> list[Arguments]:
+    """`count` different values, or as many as the strategy has."""
+    steady_hypothesis()
+    drawn: dict[str, Arguments] = {}
+
+    @hypothesis.seed(int.from_bytes(seed.encode()))
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=TRIES * count,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def collect(arguments: Arguments) -> None:
+        drawn.setdefault(repr(arguments), arguments)
+        if len(drawn) >= count:
+            raise _Enough
+
+    with suppress(_Enough):
+        try:
+            collect()
+        except Unsatisfiable:
+            raise ValueError("no input satisfies the conditions") from None
+    return list(drawn.values())
