@@ -17,6 +17,7 @@ from grader.classroom.database import Database
 from grader.classroom.records import (
     Attempt,
     Class,
+    Entry,
     ExerciseSummary,
     Marking,
     Person,
@@ -73,17 +74,23 @@ class Gradebook(Database):
         """Add these people, or update those whose key the class already has. Same order."""
         changes = ", ".join(f"{column} = excluded.{column}" for column in _PERSON[1:])
         sql = (
-            f"INSERT INTO students (class_id, {', '.join(_PERSON)}) VALUES (?{', ?' * len(_PERSON)})"
+            f"INSERT INTO students (class_id, {', '.join(_PERSON)})"
+            f" VALUES (?{', ?' * len(_PERSON)})"
             f" ON CONFLICT (class_id, key) DO UPDATE SET {changes}, active = 1"
         )
         rows = [(class_id, *(getattr(person, f) for f in _PERSON)) for person in people]
         with self.write() as db:
             db.executemany(sql, rows)
             by_key = {student.key: student for student in self.students(class_id)}
-        return [by_key[row[1]] for row in rows]
+        return [by_key[str(row[1])] for row in rows]
+
+    def rekey(self, student_id: int, key: str) -> None:
+        """The same person, now known by another key: they keep their history."""
+        with self.write() as db:
+            db.execute("UPDATE students SET key = ? WHERE id = ?", (key, student_id))
 
     def set_aside(self, student_ids: Iterable[int]) -> None:
-        """Leave students out of their class, and keep their work for when they are enrolled again."""
+        """Leave students out of their class. Their work is back when they are enrolled again."""
         with self.write() as db:
             rows = [(id,) for id in student_ids]
             db.executemany("UPDATE students SET active = 0 WHERE id = ?", rows)
@@ -105,7 +112,8 @@ class Gradebook(Database):
         """Erase a student for good, with the class's documents, which may name them."""
         with self.write() as db:
             db.execute(
-                "DELETE FROM documents WHERE class_id = (SELECT class_id FROM students WHERE id = ?)",
+                "DELETE FROM documents WHERE class_id IN"
+                " (SELECT class_id FROM students WHERE id = ?)",
                 (id,),
             )
             db.execute("DELETE FROM students WHERE id = ?", (id,))
@@ -145,8 +153,9 @@ class Gradebook(Database):
         """Oldest first, like every list of attempts."""
         return self._attempts("student_id = ? AND task = ?", student_id, task)
 
-    def class_attempts(self, class_id: int, task: str) -> list[Attempt]:
-        return self._attempts("class_id = ? AND task = ? AND active", class_id, task)
+    def class_attempts(self, class_id: int, task: str, *, aside: bool = False) -> list[Attempt]:
+        """With `aside`, also those of the students who were set aside."""
+        return self._attempts("class_id = ? AND task = ? AND (active OR ?)", class_id, task, aside)
 
     def pending(self) -> list[Attempt]:
         """What was handed in and has no result, in every class: the work left by a crash."""
@@ -246,6 +255,10 @@ class Gradebook(Database):
     def set_document(self, class_id: int, task: str, name: str, data: bytes) -> None:
         with self.write() as db:
             db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?)", (class_id, task, name, data))
+
+    def ledger(self, class_id: int, task: str) -> list[Entry]:
+        """What became of each file of the last folder or zip."""
+        return json.decode(self.document(class_id, task, "files") or b"[]", type=list[Entry])
 
 
 def _attempt(row: Sequence[Any]) -> Attempt:

@@ -1,4 +1,4 @@
-"""A student's report. Its body is the costly part: workers render it, and the gradebook keeps it."""
+"""A student's report. Its body is the costly part: workers render it, the gradebook keeps it."""
 
 import zlib
 from collections.abc import Iterable, Iterator

@@ -103,8 +103,8 @@ class Pool:
             self._idle.put(None)
 
     def start(self, *tasks: Task) -> None:
-        """Start every worker, while one of them prepares the tasks for all. Raises what would
-        stop any grading: no sandbox, a faulty exercise."""
+        """Start every worker, while one of them prepares the tasks for all. Raises Unavailable
+        where there is no sandbox."""
         shares = [[task.id for task in tasks]] + [[]] * (self.size - 1)
         if None in list(self._threads.map(self._insist, shares, [[]] * self.size)):
             raise GraderError(_("The grading processes stop as soon as they start."))

@@ -1,0 +1,49 @@
+"""Every file that a teacher takes away, as a function from a Sheet to bytes.
+
+for export in available(sheet):
+    data = export.data(sheet, lang)
+"""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from grader.classroom.exports import lms, reports, tables
+from grader.classroom.marks import Sheet
+from grader.i18n import Catalogue, Text
+
+_ = Catalogue("classroom")
+
+
+class Export(Struct, frozen=True):
+    file: str  # its name, which is also its id
+    title: Text
+    media_type: str
+    make: Callable[[Sheet, str], bytes | Iterable[bytes]]  # large ones come piece by piece
+
+    def data(self, sheet: Sheet, lang: str) -> bytes:
+        made = self.make(sheet, lang)
+        return made if isinstance(made, bytes) else b"".join(made)
+
+
+def available(sheet: Sheet) -> list[Export]:
+    """The exports that make sense for this class."""
+    systems = {row.student.lms for row in sheet.rows}
+    xlsx = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    exports = [
+        Export("grades.csv", _("Marks (CSV)"), "text/csv", tables.grades_csv),
+        Export("grades.xlsx", _("Marks (spreadsheet)"), xlsx, tables.grades_xlsx),
+        Export("pronote.txt", _("Column to paste"), "text/plain", tables.column),
+        Export("reports.html", _("All reports, to print"), "text/html", reports.printable),
+        Export("results.jsonl", _("Results (JSON)"), "application/jsonl", reports.results),
+    ]
+    if sheet.book.document(sheet.class_id, sheet.task.id, "worksheet") is not None:
+        exports += [
+            Export("moodle-worksheet.csv", _("Moodle worksheet"), "text/csv", lms.worksheet)
+        ]
+    if "moodle" in systems:
+        title = _("Moodle feedback files")
+        exports += [Export("moodle-feedback.zip", title, "application/zip", lms.feedback_zip)]
+    if "canvas" in systems:
+        exports += [Export("canvas.csv", _("Canvas gradebook"), "text/csv", lms.canvas_csv)]
+    return exports

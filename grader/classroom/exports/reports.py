@@ -1,0 +1,49 @@
+"""Reports and results, for a whole class."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from grader.classroom.marks import Row, Sheet
+from grader.classroom.pages import Reports
+from grader.names import fold
+from grader.render.as_json import FORMAT, points, report_json
+
+
+def printable(sheet: Sheet, lang: str) -> Iterator[bytes]:
+    return Reports(sheet, lang).all()
+
+
+def results(sheet: Sheet, lang: str) -> Iterator[bytes]:
+    """One JSON object a student: that of `grader check`, and what the teacher made of it."""
+    for row in sheet.rows:
+        result = sheet.book.result(row.attempt.id) if row.attempt else None
+        blank = {"format": FORMAT, "student": "", "score": None}
+        blank |= {"max_score": points(sheet.task.points)}
+        line = (report_json(result, lang) if result else {**blank, "exercises": []}) | {
+            "student": row.student.name,
+            "listed_as": row.student.listed_as or None,
+            "lms_id": row.student.lms_id or None,
+            "mark": points(row.mark),
+            "scale": points(sheet.marking.scale),
+            "status": row.status,
+            "comment": row.comment,
+        }
+        yield json.dumps(line).encode() + b"\n"
+
+
+def file_names(rows: Sequence[Row]) -> dict[int, str]:
+    """Each student's report's name, by their id: valid on Windows, and distinct on disks that
+    ignore case and accents."""
+    from pathvalidate import FileNameSanitizer
+
+    sanitizer = FileNameSanitizer(max_len=100, platform="universal")
+
+    def stem(name: str) -> str:
+        plain = "".join(c if c.isprintable() and c != "~" else "_" for c in name)
+        safe = sanitizer.sanitize(plain.replace(".", "_"), "_")
+        return str(safe).encode()[:100].decode(errors="ignore").strip() or "_"
+
+    stems = {row.student.id: stem(row.student.shown) for row in rows}
+    uses = Counter(map(fold, stems.values()))
+    return {id: f"{s}.html" if uses[fold(s)] == 1 else f"{s}~{id}.html" for id, s in stems.items()}

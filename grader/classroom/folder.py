@@ -1,0 +1,201 @@
+"""The folder that `grader batch` writes: a gradebook, and the files that are made from it.
+
+A file that the teacher has edited is never replaced or removed. To tell, the digest of each file
+is stored before the file gets its name, so that a crash cannot make ours look edited.
+"""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+from typing import Self
+from urllib.parse import quote
+
+from msgspec import Struct, json
+
+from grader.classroom.gradebook import FILE_NAME, Gradebook
+from grader.classroom.marks import Sheet
+from grader.classroom.pages import Reports, look
+from grader.errors import GraderError, InputError
+from grader.i18n import Catalogue
+
+_ = Catalogue("classroom")
+
+MIGRATIONS = (
+    """
+    CREATE TABLE outputs (path TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (path, digest));
+    CREATE TABLE folder (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+    """,
+)
+
+
+class Settings(Struct, frozen=True):
+    """Those of the last batch, for the commands that follow it."""
+
+    class_id: int
+    task: str
+    course: str
+    lang: str
+    variants: bool = False
+
+
+class Folder:
+    """Opened by one command at a time."""
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        if not (create or (path / FILE_NAME).is_file()):
+            raise InputError(_("{path} holds no gradebook. Run `grader batch` first.", path=path))
+        self.path = path
+        with ExitStack() as stack:
+            self.book = stack.enter_context(Gradebook(path))
+            stack.enter_context(closing(_lock(path)))
+            self.book.extend("folder", MIGRATIONS)
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def _get(self, name: str) -> bytes | None:
+        rows = self.book.read("SELECT value FROM folder WHERE name = ?", name)
+        return rows[0][0] if rows else None
+
+    def _set(self, name: str, value: bytes) -> None:
+        with self.book.write() as db:
+            db.execute("REPLACE INTO folder VALUES (?, ?)", (name, value))
+
+    @property
+    def settings(self) -> Settings | None:
+        stored = self._get("settings")
+        return json.decode(stored, type=Settings) if stored else None
+
+    def remember(self, settings: Settings) -> None:
+        self._set("settings", json.encode(settings))
+
+    def publish(self, sheet: Sheet, lang: str) -> dict[str, str]:
+        """Bring every file up to date. Gives, for each one that the teacher has edited, the name
+        under which ours was put beside it."""
+        state = self._state(sheet, lang)
+        last = json.decode(self._get("published") or b'["", {}]', type=tuple[str, dict[str, str]])
+        if last[0] == state and all(os.path.exists(self.path / name) for name in last[1].values()):
+            places = last[1]
+        else:
+            self._set("published", b'["", {}]')
+            try:
+                places = _Writer(self.book, self.path).write(_files(sheet, lang))
+            except OSError as error:
+                text = _(
+                    "Cannot write in {path}: {reason}. The marks are safe in the gradebook: run "
+                    "the command again once that is put right.",
+                    path=self.path,
+                    reason=error.strerror,
+                )
+                raise GraderError(text) from error
+            self._set("published", json.encode((state, places)))
+        return {name: place for name, place in places.items() if place != name}
+
+    def _state(self, sheet: Sheet, lang: str) -> str:
+        """Changes with all that the files are made from."""
+        ours = (sheet.class_id, sheet.task.id)
+        documents = [self.book.document(*ours, name) for name in ("files", "worksheet", "canvas")]
+        state = (sheet.task.version, look(sheet.course, lang), sheet.marking, sheet.rows, documents)
+        return hashlib.sha256(json.encode(state)).hexdigest()
+
+
+def _lock(folder: Path) -> sqlite3.Connection:
+    """SQLite's lock works on every system, and ends with the process that holds it."""
+    lock = sqlite3.connect(folder / ".lock", timeout=2, isolation_level=None)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError:
+        lock.close()
+        raise InputError(_("Another grader command is at work in {path}.", path=folder)) from None
+    return lock
+
+
+def _files(sheet: Sheet, lang: str) -> Iterator[tuple[str, bytes | Iterable[bytes]]]:
+    from grader.classroom.exports import available
+    from grader.classroom.exports.reports import file_names
+    from grader.classroom.overview import overview_html
+
+    exports = available(sheet)
+    for export in exports:
+        yield export.file, export.make(sheet, lang)
+    reports, names = Reports(sheet, lang), file_names(sheet.rows)
+    for row in reports.rows:
+        yield f"reports/{names[row.student.id]}", reports.one(row)
+    titles = {export.file: export.title for export in exports}
+    yield (
+        "index.html",
+        overview_html(sheet, lang, lambda r: f"reports/{quote(names[r.student.id])}", titles),
+    )
+
+
+class _Writer:
+    def __init__(self, book: Gradebook, root: Path) -> None:
+        self.book, self.root, self.drafts = book, root, root / ".drafts"
+        self.ours: dict[str, set[str]] = defaultdict(set)
+        for name, digest in book.read("SELECT path, digest FROM outputs"):
+            self.ours[name].add(digest)
+
+    def write(self, files: Iterable[tuple[str, bytes | Iterable[bytes]]]) -> dict[str, str]:
+        """Where each file went. All are drafted first: a full disk leaves the old ones whole."""
+        shutil.rmtree(self.drafts, ignore_errors=True)
+        for folder in (self.drafts, self.root / "reports"):
+            folder.mkdir(exist_ok=True)
+        try:
+            drafts = {name: self._draft(str(i), name, data) for i, (name, data) in enumerate(files)}
+            rows = [(place, digest) for place, digest, _draft in drafts.values()]
+            with self.book.write() as db:
+                db.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", rows)
+            # Before the new ones come: on some disks `a.html` is the same file as `A.html`.
+            for name in self.ours.keys() - dict(rows).keys():
+                if self._digest(name) in self.ours[name]:
+                    os.unlink(self.root / name)
+            for place, _digest, draft in drafts.values():
+                if draft:
+                    os.replace(draft, os.path.join(self.root, place))
+            with self.book.write() as db:
+                db.execute("DELETE FROM outputs")
+                db.executemany("INSERT INTO outputs VALUES (?, ?)", rows)
+        finally:
+            shutil.rmtree(self.drafts, ignore_errors=True)
+        return {name: place for name, (place, _digest, _draft) in drafts.items()}
+
+    def _draft(self, number: str, name: str, data: bytes | Iterable[bytes]) -> tuple[str, str, str]:
+        """Its place, its digest, and its draft if what is in that place must be replaced."""
+        draft, hasher = os.path.join(self.drafts, number), hashlib.sha256()
+        with open(draft, "wb") as file:
+            for piece in [data] if isinstance(data, bytes) else data:
+                hasher.update(piece)
+                file.write(piece)
+        digest = hasher.hexdigest()
+        stem, suffix = os.path.splitext(name)
+        for tries in count():
+            place = f"{stem}.new{tries if tries > 1 else ''}{suffix}" if tries else name
+            there = self._digest(place)
+            if there == digest and place in self.ours:
+                os.unlink(draft)
+                return place, digest, ""
+            if there in (None, digest, *self.ours.get(place, ())):
+                break
+        return place, digest, draft
+
+    def _digest(self, name: str) -> str | None:
+        """None for nothing worth keeping: a power cut can leave an empty file."""
+        try:
+            # For writing too: Windows refuses that while a spreadsheet has the file open.
+            with open(os.path.join(self.root, name), "r+b") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() if file.peek(1) else None
+        except FileNotFoundError:
+            return None
+        except (PermissionError, IsADirectoryError):
+            return "in use"

@@ -1,0 +1,235 @@
+"""A class list, from a spreadsheet or an LMS's own export, and who on it is who."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from grader.classroom.records import Person
+from grader.errors import InputError
+from grader.i18n import Catalogue, Text
+from grader.names import fold, name_key
+
+_ = Catalogue("classroom")
+
+MAX_BYTES = 10_000_000
+MAX_UNZIPPED = 50_000_000
+
+# Headers as `label` writes them.
+_FULL = (
+    *("nom complet", "full name", "fullname", "nom prenom", "prenom nom", "nom et prenom"),
+    *("prenom et nom", "student name", "eleve", "eleves", "etudiant", "etudiants", "student"),
+    *("students", "pupil", "pupils", "nom de l eleve"),
+)
+_LAST = (
+    *("nom", "nom de famille", "last name", "lastname", "surname", "family name", "name"),
+    *("noms", "names", "nom eleve", "nom de l eleve"),
+)
+_FIRST = (
+    *("prenom", "prenoms", "first name", "firstname", "given name", "forename"),
+    *("prenom eleve", "prenom de l eleve", "prenom 1"),
+)
+IDENTIFIER = ("identifier", "identifiant")
+GRADE = ("grade", "note")
+_NOT_PEOPLE = re.compile(
+    r"points possible|moyenne( de la classe)?|average|total|\d+ (eleves|students)"
+)
+
+
+class Line(Struct, frozen=True):
+    """One person of a roster."""
+
+    name: str
+    lms: str = ""
+    lms_id: str = ""
+    group: str = ""
+    row: int = 0  # in `read_table`'s rows
+
+
+def label(cell: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", fold(cell)))
+
+
+def column(header: Sequence[str], names: Sequence[str]) -> int | None:
+    labels = [label(cell) for cell in header]
+    return next((labels.index(name) for name in names if name in labels), None)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def read_table(data: bytes) -> list[list[str]]:
+    """The rows of a CSV file, or of a workbook's first sheet that has any."""
+    if len(data) > MAX_BYTES:
+        raise InputError(_("The class list is larger than {mb} MB.", mb=MAX_BYTES // 10**6))
+    if is_workbook(data):
+        return _workbook_rows(data)
+    from grader.course.tables import read_rows
+
+    return read_rows(data)
+
+
+def _workbook_rows(data: bytes) -> list[list[str]]:
+    import zipfile
+
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if data.startswith(b"PK"):
+            size = sum(info.file_size for info in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            if size > MAX_UNZIPPED:
+                raise InputError(
+                    _("The class list is larger than {mb} MB.", mb=MAX_UNZIPPED // 10**6)
+                )
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)
+        rows = next(filter(None, sheets), [])
+    except (CalamineError, zipfile.BadZipFile):
+        raise InputError(_("The class list is not a spreadsheet that can be read.")) from None
+    return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows]
+
+
+def header_row(rows: Sequence[Sequence[str]]) -> int | None:
+    """Of the first rows, the one with the most known headers: a title may come before it."""
+    known = {*_FULL, *_LAST, *_FIRST, *IDENTIFIER}
+    hits = [len({label(cell) for cell in row} & known) for row in rows[:30]]
+    best = max(hits, default=0)
+    if not best:
+        return None
+    top = hits.index(best)
+    # "Eleve;A", "Eleve;B" are names, not a header.
+    return (
+        None
+        if hits.count(best) > 1 and hits[top + 1] == best and rows[top] != rows[top + 1]
+        else top
+    )
+
+
+def read_roster(data: bytes) -> list[Line]:
+    return lines_of(read_table(data))
+
+
+def lines_of(rows: Sequence[Sequence[str]]) -> list[Line]:
+    top = header_row(rows)
+    header = [] if top is None else rows[top]
+    start = 0 if top is None else top + 1
+    lms, id_column = _lms(header, rows[start:])
+    names = _name_columns(header) if header else _unnamed_columns(rows)
+    group = column(header, ("group", "groupe")) if lms == "moodle" else None
+    lines = []
+    for index, row in enumerate(rows[start:], start):
+        name = " ".join(" ".join(cell(row, i) for i in names).split())
+        id = "".join(re.findall(r"\d+$", cell(row, id_column)))
+        if row != header and (name or id) and not _NOT_PEOPLE.fullmatch(label(name)):
+            lines.append(
+                Line(name or f"Participant {id}", lms if id else "", id, cell(row, group), index)
+            )
+    if not lines:
+        raise InputError(_no_names())
+    return lines
+
+
+def cell(row: Sequence[str], index: int | None) -> str:
+    return row[index].strip() if index is not None and index < len(row) else ""
+
+
+def _no_names() -> Text:
+    return _(
+        "No names were found in the class list. Give it a header: `Name`, or `Last name` and "
+        "`First name`."
+    )
+
+
+def _lms(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[str, int | None]:
+    moodle = column(header, IDENTIFIER)
+    if any(cell(row, moodle).casefold().startswith("participant") for row in rows):
+        return "moodle", moodle
+    if column(header, ("section",)) is not None and (canvas := column(header, ("id",))) in (1, 2):
+        return "canvas", canvas
+    return "", None
+
+
+def _name_columns(header: Sequence[str]) -> list[int]:
+    last, first, full = (column(header, names) for names in (_LAST, _FIRST, _FULL))
+    if first is not None and (family := full if last is None else last) is not None:
+        return sorted((family, first))
+    return next(([index] for index in (full, last, first) if index is not None), [])
+
+
+def _unnamed_columns(rows: Sequence[Sequence[str]]) -> list[int]:
+    """Without a header, one or two columns of words can only be names. More is a guess."""
+    words = []
+    for index in range(max(map(len, rows), default=0)):
+        cells = [text for row in rows if (text := cell(row, index))]
+        if 2 * sum(not re.search(r"@|^\d|^\W*$", text) for text in cells) > len(cells):
+            words.append(index)
+    if len(words) > 2:
+        raise InputError(_no_names())
+    return words
+
+
+def match(
+    lines: Sequence[Line], people: Sequence[Person], noise: Collection[str] = ()
+) -> list[list[int]]:
+    """For each line, the people whom it may name: by the LMS's id when both have one, else by
+    name. `noise` is words that a file's name may have besides the student's."""
+    by_id = {(line.lms, line.lms_id): i for i, line in enumerate(lines) if line.lms}
+    by_name, by_group = defaultdict(list), defaultdict(list)
+    for index, line in enumerate(lines):
+        by_group[name_key(line.group)].append(index)
+        for spelling in {name_key(line.name), *_squashed(line.name)}:
+            by_name[spelling].append(index)
+    claims: list[list[int]] = [[] for _line in lines]
+    for index, person in enumerate(people):
+        key = name_key(person.name)
+        if person.lms == "moodle" and key and key in by_group:
+            # A group's number is not a participant's: its members are found by its name.
+            member = person.key.partition("/")[2]
+            found = [i for i in by_group[key] if member in ("", lines[i].lms_id)]
+        elif (known := by_id.get((person.lms, person.lms_id))) is not None:
+            found = [known] if _may_be_same(lines[known], person) else []
+        else:
+            found = by_name.get(name_key(person.shown)) or by_name.get(_without(key, noise), [])
+            found = [i for i in found if not (person.lms_id and lines[i].lms == person.lms)]
+        for line_index in found:
+            claims[line_index].append(index)
+    return claims
+
+
+def sure(
+    lines: Sequence[Line], people: Sequence[Person], claims: Sequence[Sequence[int]]
+) -> dict[int, int]:
+    """Line -> person, where neither could be anyone else. A group is that of all its members."""
+    lines_claimed: dict[int, int] = defaultdict(int)
+    for claim in claims:
+        for person in claim:
+            lines_claimed[person] += 1
+    return {
+        index: claim[0]
+        for index, claim in enumerate(claims)
+        if len(claim) == 1
+        and (lines_claimed[claim[0]] == 1 or is_group(lines[index], people[claim[0]]))
+    }
+
+
+def is_group(line: Line, person: Person) -> bool:
+    return bool(line.group) and name_key(line.group) == name_key(person.name)
+
+
+def _may_be_same(line: Line, person: Person) -> bool:
+    """Equal Moodle numbers under quite different names: a group's number, or another course's."""
+    ours, theirs = (set(name_key(name).split()) for name in (line.name, person.name))
+    return line.lms != "moodle" or "participant" in ours | theirs or bool(ours & theirs)
+
+
+def _squashed(name: str) -> set[str]:
+    """The name as one word, given name first or last, as Canvas and file names have it."""
+    words = label(name).split()
+    return {"".join(words[i:] + words[:i]) for i in range(min(len(words), 8))}
+
+
+def _without(key: str, noise: Collection[str]) -> str:
+    return " ".join(w for w in key.split() if w not in noise and not re.fullmatch(r"(tp|v)?\d*", w))

@@ -1,0 +1,119 @@
+"""Pairs of files that are worth a look for copying. It is a lead, and never changes a mark.
+
+Code becomes tokens, without comments, docstrings or the names that the student chose. Every run of
+RUN tokens is a fingerprint. Those of the stub, of the course's right solutions, and those that
+many students have are dropped: short right answers all look alike. Each remaining fingerprint
+belongs to a few students only, so comparing a class takes linear time.
+"""
+
+import builtins
+import heapq
+import keyword
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from msgspec import Struct
+
+from grader.course.records import Task
+
+RUN = 12
+LEAST_SHARED = 30  # fingerprints: about four lines
+LEAST_SHARE = 0.6  # of the unusual code of whoever has less
+MOST_HOLDERS = 12
+
+# Each match is a token in its group, or else something to skip.
+_TOKEN = re.compile(
+    r"""\s*(?:(\.?\w+|[^\s#'"]|"(?!"")[^"\n]*"|'(?!'')[^'\n]*')"""
+    r"""|\#.*|\"\"\"[\s\S]*?(?:\"\"\"|\Z)|'''[\s\S]*?(?:'''|\Z)|['"]|\Z)"""
+)
+
+
+class Pair(Struct, frozen=True):
+    first: int  # an index in the texts
+    second: int
+    share: float
+    shared: frozenset[int]  # fingerprints
+
+
+class _Codes(dict[str, int]):
+    """Token -> number. All the names that a student is free to choose have the same one."""
+
+    def __init__(self, fixed: set[str]) -> None:
+        self.fixed = fixed
+
+    def __missing__(self, token: str) -> int:
+        free = token.isidentifier() and token not in self.fixed
+        quoted = token[0] in "'\""
+        self[token] = code = 0 if free else hash(("", token[1:-1]) if quoted else token)
+        return code
+
+
+class Comparer:
+    def __init__(self, task: Task, stub: str) -> None:
+        names = {name for e in task.everything for name in e.names}
+        # Beginners name their variables `max` or `type`; those stay names all the same.
+        self._codes = _Codes(
+            {*keyword.kwlist, *names, *dir(builtins)} - {"_", "type", "list", "id"}
+        )
+        self._stub = {line for line in stub.split("\n") if not re.search("\"\"\"|'''", line)}
+        known = [s.source for e in task.everything for s in (e.reference, *e.alternatives)]
+        self._known = {mark for text in (stub, *known) for mark in self._prints(text)}
+
+    def _own(self, text: str) -> str:
+        return "\n".join(["" if line in self._stub else line for line in text.split("\n")])
+
+    def _prints(self, text: str) -> list[int]:
+        codes = list(map(self._codes.__getitem__, filter(None, _TOKEN.findall(self._own(text)))))
+        return list(map(hash, zip(*(codes[start:] for start in range(RUN)), strict=False)))
+
+    def pairs(
+        self, texts: Iterable[str], teams: Sequence[object], limit: int
+    ) -> tuple[list[Pair], int]:
+        """The closest pairs, and how many there are in all. Those of one team are no pair."""
+        prints = [array("q", set(self._prints(text)) - self._known) for text in texts]
+        holders = Counter(chain.from_iterable(prints))
+        most = min(MOST_HOLDERS, max(4, len(prints) // 6))
+        earlier: dict[int, list[int]] = defaultdict(list)
+        sizes, found = [], []
+        for index, own in enumerate(prints):
+            rare = [mark for mark in own if holders[mark] <= most]
+            sizes.append(len(rare))
+            lists = [earlier[mark] for mark in rare if holders[mark] > 1]
+            for other, count in Counter(chain.from_iterable(lists)).items():
+                share = count / min(sizes[other], len(rare))
+                if count >= LEAST_SHARED and share >= LEAST_SHARE and teams[other] != teams[index]:
+                    found.append((share * count, -other, -index, share))
+            for holding in lists:
+                holding.append(index)
+        closest = [
+            Pair(
+                -a,
+                -b,
+                share,
+                frozenset(m for m in {*prints[-a]} & {*prints[-b]} if holders[m] <= most),
+            )
+            for _weight, a, b, share in heapq.nlargest(limit, found)
+        ]
+        return closest, len(found)
+
+    def lines(self, text: str, shared: frozenset[int]) -> list[tuple[int, str, bool]]:
+        """The student's own lines: number, text, and whether it is in a shared run."""
+        own, line, position = self._own(text), 1, 0
+        places: list[int] = []
+        for match in _TOKEN.finditer(own):
+            if match[1]:
+                line += own.count("\n", position, match.start(1))
+                position = match.start(1)
+                places.append(line)
+        starts = [i for i, mark in enumerate(self._prints(text)) if mark in shared]
+        marked = {line for start in starts for line in places[start : start + RUN]}
+        return [
+            (number, row, number in marked)
+            for number, (row, kept) in enumerate(
+                zip(text.split("\n"), own.split("\n"), strict=True), 1
+            )
+            if kept.strip(" \t\"'") or row.startswith(("def ", "class "))
+        ]

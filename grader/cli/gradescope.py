@@ -1,0 +1,35 @@
+"""`grader gradescope`"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.common import Context, subcommand
+from grader.i18n import Catalogue
+
+_ = Catalogue("classroom")
+
+
+@subcommand("gradescope")
+@click.argument("id")
+@click.option(
+    "--out",
+    metavar="FILE",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="A new file. Default: ID-autograder.zip.",
+)
+@click.option("--variants", is_flag=True, help="Each student has their own numbers.")
+def command(context: Context, id: str, out: Path | None, variants: bool) -> None:
+    """Write a Gradescope autograder for an exercise or assignment."""
+    from grader.calculation import machine_secret
+    from grader.classroom.autograder import autograder_zip
+
+    task = context.task(id)
+    data = autograder_zip(
+        context.course, task, context.lang, machine_secret() if variants else None
+    )
+    out = out or Path(f"{id}-autograder.zip")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with out.open("xb") as file:
+        file.write(data)
+    context.say(_("Wrote {path}. It holds the solutions: do not give it to students.", path=out))

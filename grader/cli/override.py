@@ -1,0 +1,79 @@
+"""`grader override`"""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import teacher
+from grader.cli.common import Context, subcommand
+from grader.i18n import Catalogue, Text, number
+
+if TYPE_CHECKING:
+    from grader.classroom.records import Review
+
+_ = Catalogue("classroom")
+
+
+@subcommand("override")
+@teacher.folder_argument
+@click.argument("student")
+@click.option("--mark", type=teacher.Decimal(0), help="The mark, on your scale.")
+@click.option(
+    "--exercise", metavar="ID", default="", help="Set only this exercise, in its own points."
+)
+@click.option("--clear", is_flag=True, help="Go back to the computed mark.")
+@click.option("--comment", metavar="TEXT", help='A comment for the student. "" removes it.')
+def command(
+    context: Context,
+    out: Path,
+    student: str,
+    mark: float | None,
+    exercise: str,
+    clear: bool,
+    comment: str | None,
+) -> None:
+    """Set a student's mark or comment, or show their history.
+
+    DIR is the folder of a batch, whose files are brought up to date. Regrading never changes what
+    you set here.
+    """
+    from grader.classroom.marks import Sheet, status_text
+
+    if clear and mark is not None:
+        raise click.UsageError("Give --mark or --clear, not both.")
+    with teacher.opened(context, out) as (folder, sheet):
+        id = teacher.find_student([row.student for row in sheet.rows], student).id
+        with folder.book.write():
+            (row,) = [row for row in sheet.rows if row.student.id == id]
+            if mark is not None:
+                sheet.override(id, mark, exercise)
+            for part in ([exercise] if exercise else row.overrides) if clear else ():
+                sheet.override(id, None, part)
+            if comment is not None:
+                folder.book.comment(id, sheet.task.id, comment.encode(errors="replace").decode())
+        sheet = Sheet(folder.book, sheet.class_id, sheet.course, sheet.task)
+        teacher.publish(context, folder, sheet)
+    (row,) = [row for row in sheet.rows if row.student.id == id]
+    text = _(
+        "{mark} / {scale} ({status}). Computed: {computed}.",
+        mark=teacher.shown(row.mark),
+        scale=number(sheet.marking.scale),
+        status=status_text(row.status),
+        computed=teacher.shown(row.computed),
+    )
+    context.say(teacher.about(row, text))
+    for review in row.history:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(review.at))
+        context.say(Text.same(f"  {when}  {_decision(review)[context.lang]}"))
+
+
+def _decision(review: "Review") -> Text:
+    if review.kind == "comment":
+        return _("comment: {text}", text=review.comment) if review.comment else _("comment removed")
+    part = review.exercise or _("total")
+    if review.mark is None:
+        return _("{part}: back to the computed mark", part=part)
+    out_of = teacher.shown(review.out_of)
+    return _("{part}: set to {mark} / {out_of}", part=part, mark=number(review.mark), out_of=out_of)

@@ -1,0 +1,155 @@
+"""What the teacher's commands share: the options on marks, the folder, and the summary."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from grader.cli.common import Context
+from grader.errors import InputError
+from grader.i18n import Catalogue, Text, number
+
+if TYPE_CHECKING:
+    from grader.classroom.folder import Folder
+    from grader.classroom.marks import Row, Sheet
+    from grader.classroom.records import Student
+
+_ = Catalogue("classroom")
+
+F = TypeVar("F", bound=Callable[..., Any])
+MOST_NAMES = 20
+
+FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+folder_argument = click.argument(
+    "out", metavar="DIR", type=click.Path(path_type=Path, file_okay=False)
+)
+
+
+class Decimal(click.ParamType):  # type: ignore[type-arg]
+    """12.5 or 12,5."""
+
+    name = "number"
+
+    def __init__(self, least: float) -> None:
+        self.least = least
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).replace(",", ".")
+        if not (re.fullmatch(r"\d{0,4}\.\d\d?|\d{1,4}", text) and float(text) >= self.least):
+            self.fail(f"give a number of at least {self.least}, with two decimals at most.")
+        return float(text)
+
+
+def marking_options(function: F) -> F:
+    """They reach the command as `scale`, `step`, `rounding` and `canvas_column`."""
+    options = [
+        click.option(
+            "--scale", type=Decimal(1), help="What marks are out of. Default: the course's."
+        ),
+        click.option("--step", type=Decimal(0.01), help="Round marks to this: 0.25, 0.5, 1."),
+        click.option(
+            "--rounding",
+            type=click.Choice(["nearest", "up", "down"]),
+            help="Which way to round. Default: nearest, and halves go up.",
+        ),
+        click.option(
+            "--canvas-column",
+            metavar="TITLE",
+            help="The assignment's column in Canvas's gradebook.",
+        ),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+def set_marking(sheet: "Sheet", canvas_column: str | None, **given: Any) -> None:
+    from msgspec.structs import replace
+
+    ours = (sheet.class_id, sheet.task.id)
+    if changes := {name: value for name, value in given.items() if value is not None}:
+        marking = replace(sheet.marking, **changes)
+        if marking.step > marking.scale:
+            raise InputError(_("The step is larger than the scale."))
+        sheet.book.set_marking(*ours, marking)
+    if canvas_column is not None:
+        sheet.book.set_document(*ours, "canvas", canvas_column.encode(errors="replace"))
+
+
+@contextmanager
+def opened(context: Context, out: Path) -> Iterator[tuple["Folder", "Sheet"]]:
+    """The folder of an earlier batch, with its course and language unless others are given."""
+    from grader.classroom.folder import Folder
+    from grader.classroom.marks import Sheet
+
+    with Folder(out) as folder:
+        if (settings := folder.settings) is None:
+            raise InputError(_("{path} holds no gradebook. Run `grader batch` first.", path=out))
+        context.folder = context.folder or Path(settings.course)
+        context.chosen_lang = context.lang = context.chosen_lang or settings.lang
+        task = context.task(settings.task)
+        yield folder, Sheet(folder.book, settings.class_id, context.course, task)
+
+
+def publish(context: Context, folder: "Folder", sheet: "Sheet") -> None:
+    for name, place in folder.publish(sheet, context.lang).items():
+        text = _(
+            "{name} was edited or is in use, so it is kept. See {place}.", name=name, place=place
+        )
+        context.say(text, err=True)
+
+
+def read_list(path: Path) -> bytes:
+    from grader.classroom.roster import MAX_BYTES
+
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def warn_of_worksheet(context: Context, sheet: "Sheet") -> None:
+    if sheet.book.document(sheet.class_id, sheet.task.id, "worksheet") is not None:
+        from grader.classroom.exports.lms import left_off_worksheet
+
+        names = [Text.same(row.label) for row in left_off_worksheet(sheet)]
+        say_some(context, _("Marks that have no sure, unlocked line in Moodle's worksheet:"), names)
+
+
+def find_student(students: Sequence["Student"], wanted: str) -> "Student":
+    """By the name that exports show, by the LMS's id, or by name in any order and case."""
+    from grader.classroom.marks import labels
+    from grader.names import name_key
+
+    named = list(zip(labels(students), students, strict=True))
+    fits = [(label, s) for label, s in named if wanted in (label, s.lms_id, f"#{s.id}")] or [
+        (label, s)
+        for label, s in named
+        if name_key(wanted) in (name_key(s.name), name_key(s.shown))
+    ]
+    if not fits:
+        raise InputError(_("There is no student `{name}`. See grades.csv for names.", name=wanted))
+    if fits[1:]:
+        known = ", ".join(f"`{label}`" for label, _student in fits)
+        raise InputError(_("Which student: {known}?", known=known))
+    return fits[0][1]
+
+
+def shown(mark: float | None) -> Text:
+    return Text.same("–") if mark is None else number(mark)
+
+
+def say_some(context: Context, heading: Text, lines: Sequence[Text]) -> None:
+    if lines:
+        context.say(heading)
+    for line in lines[:MOST_NAMES]:
+        context.say(Text.same("  " + " ".join(line[context.lang].split("\n"))))
+    if lines[MOST_NAMES:]:
+        context.say(_("  … and {count} more", count=len(lines) - MOST_NAMES))
+
+
+def about(row: "Row", text: Text) -> Text:
+    return _("{name}: {text}", name=row.label, text=text)
