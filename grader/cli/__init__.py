@@ -6,7 +6,7 @@ import click
 
 from grader.version import VERSION
 
-COMMANDS = ("list", "stub", "check", "batch", "doctor")
+COMMANDS = ("list", "stub", "check", "batch", "override", "export", "forget", "gradescope", "doctor")
 
 
 class Commands(click.Group):
