@@ -48,11 +48,13 @@ class Writer:
             yield self._paint(wording.no_total()[self.lang], "held")
 
     def details(self, exercise: ExerciseResult) -> Iterator[str]:
-        if len(exercise.groups) > 1 and exercise.score not in (None, exercise.max_score):
-            for group in exercise.groups:
-                tone = wording.tone(group.score, group.max_score)
-                mark = wording.mark(group.score, group.max_score, self.lang)
-                yield f"{self._paint(wording.SIGNS[tone], tone)} {self._prose(group.title)}  {mark}"
+        groups = wording.groups(exercise)
+        marks = [wording.mark(group.score, group.max_score, self.lang) for group in groups]
+        width = max(map(len, marks), default=0)
+        for group, mark in zip(groups, marks, strict=True):
+            tone = wording.tone(group.score, group.max_score)
+            sign = self._paint(wording.SIGNS[tone], tone)
+            yield f"{sign} {mark:<{width}}  {self._prose(group.title)}"
         if exercise.failure:
             yield from self._failure(exercise.failure)
         yield from self.feedback(exercise.feedback)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
+from itertools import groupby
 
 from markupsafe import Markup
 
@@ -26,6 +27,7 @@ _TOKEN = re.compile(
     |(?P<word>\w+)""",
     re.VERBOSE,
 )
+_ROW = re.compile(r" +[\[{(].*[\]})],")
 _UP_TO = {quotes: re.compile(rf"(?:\\.|[^\\])*?{quotes}") for quotes in ("'''", '"""')}
 
 
@@ -76,9 +78,7 @@ def listing(result: Result, lang: str) -> Markup:
     noted = {item.line for item in feedback if item.line}
     faulty = {item.line for item in feedback if item.kind != "remark"}
     lines = source.text.rstrip().split("\n")
-    # Long runs of empty lines are folded: the self-check leaves one behind.
-    shown = [n for n in range(1, min(len(lines), MOST_LINES) + 1) if n < 4 or any(lines[n - 4 : n])]
-    shown = sorted({*shown, *(n for n in noted if 0 < n <= len(lines))})
+    shown = sorted({*_unfolded(lines[:MOST_LINES]), *(n for n in noted if 0 < n <= len(lines))})
     starts = {part.first_line: part for part in source.parts}
     html, previous, offset = [], 0, 0
     for n, code in zip(
@@ -99,6 +99,15 @@ def listing(result: Result, lang: str) -> Markup:
     if previous < len(lines):
         html.append('<div class="gap">⋮</div>')
     return Markup("".join(html))
+
+
+def _unfolded(lines: list[str]) -> Iterator[int]:
+    """Line numbers, without most of a long table or of the blank that the self-check leaves."""
+    first = 1
+    for dull, run in groupby(not line or bool(_ROW.fullmatch(line)) for line in lines):
+        length = len(list(run))
+        yield from range(first, first + (3 if dull and length > 10 else length))
+        first += length
 
 
 def _title(part: Part, lang: str) -> str:

@@ -105,7 +105,10 @@ def _translator(catalogue: Catalogue, lang: str) -> Callable[..., str]:
 
 
 def _with_code(text: object) -> Markup:
-    return Markup(wording.CODE_SPAN.sub(r"<code>\1</code>", str(escape(text))))
+    parts = wording.CODE_SPAN.split(str(escape(text)))  # prose, code, prose...
+    parts[::2] = map(wording.unbreakable, parts[::2])
+    parts[1::2] = (f"<code>{code}</code>" for code in parts[1::2])
+    return Markup("".join(parts))
 
 
 def image_address(svg: str) -> Markup:

@@ -1,7 +1,6 @@
 """Authors' Markdown as HTML that needs no network, script, font or style attribute."""
 
 import mimetypes
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
@@ -17,10 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.errors import InputError
 from grader.render.listing import highlight
-from grader.render.wording import _
-
-# French sets these marks off with a space, where a line must not break.
-_FRENCH_SPACE = re.compile(r" (?=[:;?!»])|(?<=«) ")
+from grader.render.wording import _, unbreakable
 
 
 def to_html(text: str, level: int = 1, folder: Path | None = None) -> Markup:
@@ -37,7 +33,7 @@ def to_html(text: str, level: int = 1, folder: Path | None = None) -> Markup:
             token.attrs["class"] = str(style).partition(":")[2]
         for child in token.children or ():
             if child.type == "text":
-                child.content = _FRENCH_SPACE.sub("\N{NO-BREAK SPACE}", child.content)
+                child.content = unbreakable(child.content)
     html = parser.renderer.render(tokens, parser.options, {"folder": folder})
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))

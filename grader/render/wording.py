@@ -1,16 +1,17 @@
 """What every form of report says in the same words."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from grader.i18n import NO_TEXT, Catalogue, Text, number
-from grader.results import ExerciseResult, Feedback, Result, Source, Verdict
+from grader.results import ExerciseResult, Feedback, GroupResult, Result, Source, Verdict
 
 _ = Catalogue("render")
 
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
+_FRENCH_SPACE = re.compile(r" (?=[:;?!»])|(?<=«) ")
 LONGEST_LINE = 400  # characters shown of one line of the student's code
 SIGNS = {"good": "✓", "partial": "◐", "bad": "✗", "idle": "○", "held": "?"}
 
@@ -45,6 +46,14 @@ def status(exercise: ExerciseResult) -> Status:
             return Status("partial" if exercise.score else "idle", _("Not done"))
         case Verdict.NOT_GRADED:
             return Status("held", _("Not graded"))
+
+
+def groups(exercise: ExerciseResult) -> tuple[GroupResult, ...]:
+    """The groups, when they say more than the exercise's own mark does."""
+    untouched = exercise.verdict is Verdict.MISSING and not exercise.score
+    if untouched or len(exercise.groups) < 2 or exercise.score in (None, exercise.max_score):
+        return ()
+    return exercise.groups
 
 
 def tone(score: float | None, out_of: float) -> str:
@@ -93,6 +102,11 @@ def place(source: Source, line: int | None) -> Text:
     return Text(f"{part.file}, {where.en}", f"{part.file}, {where.fr}") if part.file else where
 
 
+def unbreakable(prose: str) -> str:
+    """French sets some marks off with a space, where a line must not break."""
+    return _FRENCH_SPACE.sub("\N{NO-BREAK SPACE}", prose)
+
+
 def shortened(line: str) -> str:
     return line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…"
 
@@ -103,10 +117,6 @@ def quoted(source: Source, line: int | None) -> str:
         return ""
     lines = source.text.split("\n", line)  # not splitlines: Python ends no line at a form feed
     return shortened(lines[line - 1].strip()) if line <= len(lines) else ""
-
-
-def of_kinds(feedback: Iterable[Feedback], *kinds: str) -> list[Feedback]:
-    return [item for item in feedback if item.kind in kinds]
 
 
 def points(value: float) -> Text:

@@ -56,8 +56,8 @@ def test_text_tells_the_mark_the_failure_and_the_students_line():
         "\n"
         "✓ About side     3 / 3  Passed\n"
         "◐ About area   0.5 / 3  Partly right\n"
-        "    ✓ Squares  0.5 / 0.5\n"
-        "    ✗ Others  0 / 2.5\n"
+        "    ✓ 0.5 / 0.5  Squares\n"
+        "    ✗ 0 / 2.5    Others\n"
         "    Tried:      area(1, 3)\n"
         "    Got:        4\n"
         "    Expected:   3\n"
@@ -146,6 +146,14 @@ def test_the_listing_folds_empty_lines_and_never_drops_a_line_at_fault():
     assert "1234⋮100mine = 2" in words(page)
     assert '<div class="at-fault"><i>5005</i><mark>culprit' in page
     assert page.count("<i>") < 2100
+
+
+def test_the_listing_folds_a_long_table_only():
+    def rows(count):
+        source = Source("a.py", "\n\n\n\ntable = [\n" + "    [1, 'row'],\n" * count + "]\n")
+        return report_html(result(source=source), "en").count("'row'")
+
+    assert (rows(10), rows(30)) == (10, 3)
 
 
 @given(st.lists(st.sampled_from(['"""', "'''", *"'\"\\#<&\n 1é", "def", "x"])).map("".join))

@@ -79,6 +79,7 @@ def test_an_untouched_stub_says_what_is_left_on_any_console(self_check, encoding
         ("return [pairs[0]]", "[OK] lowest"),
         ("return [pairs[1]]", "[OK] lowest"),  # the other side of the tie
         ("return [(2.0, 2)]", "[OK] lowest"),
+        ("return [[2.0000000000001, 2]]", "[OK] lowest"),
         ("return [pairs[2]]", "got [5, 5]"),
         ("return [[True, 3]]", "got [True, 3]"),
         ("return [pairs.pop(0)]", "changes its arguments"),
@@ -111,7 +112,8 @@ def test_an_example_of_several_statements(self_check):
 
 
 def test_a_program_is_run_again_on_each_example(self_check):
-    assert "2 of 2" in self_check("double", "print(2 * int(input('n? ')))\n", typed="1\n")
+    for work in ("print(2 * int(input('n? ')))", "print('n?')\nprint(2 * float(input()))"):
+        assert "2 of 2" in self_check("double", work, typed="1\n")
     said = self_check(
         "double", "if __name__ == '__main__':\n    print(4 + int(input()))\n", typed="1\n"
     )
