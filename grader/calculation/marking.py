@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from grader.cache import digest
 from grader.calculation.reading import Value, is_blank, read
 from grader.calculation.steps import Outcome, constant_names, mark_steps
@@ -26,7 +28,10 @@ def judge(
     outcomes = mark_steps(key, given)
     if len(blank) == len(exercise.names):
         text = _("No answer is filled in yet: {names}.", names=_listed(exercise.names))
-        return _result(exercise, outcomes, Verdict.MISSING, [Feedback("error", text)])
+        result = _result(exercise, outcomes, Verdict.MISSING, [Feedback("error", text)])
+        if any(name in values or name in written for name in blank):
+            return replace(result, mistake="untouched", mistake_title=_("Not started"))
+        return result
 
     constant = constant_names(key, given)
     shows_work = any(o.earned - constant or o.mistake or o.too_rounded for o in outcomes)

@@ -20,9 +20,11 @@ _LARGEST = 1e300
 _WRAPPING = "'\"`‘’“”«»()[]{}"
 _UNWRAP = str.maketrans(dict.fromkeys(_WRAPPING, " "))
 _DIGITS = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
-_NUMBER = re.compile(rf"[=≈~]?([-+]?{_DIGITS})(?:/({_DIGITS}))?[.,;]?")
+_NUMBER = re.compile(rf"([-+]?{_DIGITS})(?:/({_DIGITS}))?[.,;]?")
 # Spaces may surround a sign or a comma, or group digits by three; `1 2` is not twelve.
 _SPACING = re.compile(r"(?<![0-9])\s|\s(?![0-9])|\s(?=[0-9]{3}(?![0-9]))")
+_DOTS = re.compile(r"\.\.\.|…")  # often left over from the stub
+_EQUALS = re.compile("[=≈≃~]")
 _SEPARATOR = re.compile(r"[-=]+>|<=|[,;<>≤→\n]")
 _LOOSE_SEPARATOR = re.compile(r"[\s/–—-]+")
 _JOINING_WORDS = frozenset({"et", "puis", "and", "then"})
@@ -30,7 +32,7 @@ _JOINING_WORDS = frozenset({"et", "puis", "and", "then"})
 
 @lru_cache(maxsize=1024)
 def label_key(label: str) -> str:
-    return "".join(fold(label).translate(_UNWRAP).split()).rstrip(".")
+    return "".join(fold(label).translate(_UNWRAP).split()).strip(".")
 
 
 def is_blank(value: object, written: str) -> bool:
@@ -74,7 +76,11 @@ def _number(value: object) -> float | None:
 
 
 def _number_in(text: str) -> float | None:
-    bare = text.strip().strip(_WRAPPING).replace("−", "-").replace("–", "-")
+    if text.rstrip().endswith(")") and "=" in text:
+        return None  # `round(x, ndigits=3)` is not 3
+    # Of `sqrt(2) = 1,414...`, only the result is marked.
+    bare = _DOTS.sub("", _EQUALS.split(text)[-1]).strip().strip(_WRAPPING)
+    bare = bare.replace("−", "-").replace("–", "-")
     found = _NUMBER.fullmatch(_SPACING.sub("", bare))
     if not found:
         return None

@@ -114,5 +114,6 @@ SCENARIOS = {
     "unknown label": ({"prediction_k5": "'apple'"}, 4.5, None, "Write names exactly"),
     "a unit": ({"d_B": "0.427 g"}, 4.6, None, "without a unit"),
     "only one answer": ({**NOTHING, "prediction_k5": "'Pomme'"}, 0.5, None, "no answer for `d_A`"),
-    "untouched": (dict.fromkeys(RIGHT, "..."), 0, None, "No answer is filled in"),
+    "absent": (NOTHING, 0, None, "No answer is filled in"),
+    "untouched": (dict.fromkeys(RIGHT, "..."), 0, "untouched", "No answer is filled in"),
 }
