@@ -11,8 +11,13 @@ def same_neighbours(answer, expected, pokemons, cible, k=None, *, same, referenc
         return False
     if not all(same(row[2], wanted[2]) for row, wanted in zip(answer, expected, strict=True)):
         return False
-    unused = reference.cree_liste(pokemons, cible)
-    for row in answer:
+    table = reference.cree_liste(pokemons, cible)
+    return _drawn_from(table, answer, same) and _drawn_from(table, expected, same)
+
+
+def _drawn_from(table, rows, same):
+    unused = list(table)
+    for row in rows:
         matches = [other for other in unused if other[0] == row[0] and same(row, other)]
         if not matches:
             return False

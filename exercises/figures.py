@@ -53,29 +53,30 @@ def ranks(given, lang):
 
 
 def circle(given, lang):
-    return _circles(given["pokemons"], _target(given["cible_3"], lang, "cible_3"), [5], lang)
+    target = _target(given["cible_3"], lang, "cible_3")
+    nearest = _nearest(given["pokemons"], target)[:8]
+    circles = [(target, _distance(nearest[4], target))]
+    return _scatter([*_ringed(nearest, range(5)), target], "circle", lang, circles=circles)
 
 
 def effect_of_k(given, lang):
     target = _target({"Points de vie": 90, "Attaque": 60}, lang)
-    return _circles(given["pokemons"], target, [1, 3, 9], lang, "effect")
+    nearest = _nearest(given["pokemons"], target)[:15]
+    panels = [_chosen(nearest, range(k), target, f"k = {k}", lang, 165) for k in (1, 3, 9)]
+    return plot.figure(panels, WORDS[lang]["effect"])
 
 
 def compare_neighbours(answer, expected, pokemons, cible, k, lang):
     """The pupil's neighbours beside the right ones, or None if that would show nothing."""
     points, target, words = _points(pokemons), _target(cible, lang), WORDS[lang]
     yours, right = (_locate(rows, pokemons, target) for rows in (answer, expected))
-    if yours is None or right is None or yours == right:
+    if yours is None or right is None:
+        return None
+    distances = [sorted(_distance(points[i], target) for i in kept) for kept in (yours, right)]
+    if distances[0] == distances[1]:  # a valid choice: the fault is in the order or the numbers
         return None
     panels = [
-        plot.panel(
-            [*(p._replace(ringed=True) if i in kept else p for i, p in enumerate(points)), target],
-            words["x"],
-            words["y"],
-            title=f"{words[title]} ({len(kept)})",
-            size=(200, 200),
-            segments=[(target, points[index]) for index in sorted(kept)],
-        )
+        _chosen(points, kept, target, f"{words[title]} ({len(kept)})", lang, 200)
         for title, kept in (("yours", yours), ("right", right))
     ]
     return plot.figure(panels, f"{words['yours']} / {words['right']} (k = {k})")
@@ -93,7 +94,7 @@ def _locate(rows, table, target):
         if not isinstance(distance, int | float) or not 0 <= distance < 1e9:
             return None
         gaps = [
-            (abs(math.dist((p["Points de vie"], p["Attaque"]), target[:2]) - distance), index)
+            (abs(_distance((p["Points de vie"], p["Attaque"]), target) - distance), index)
             for index, p in enumerate(table)
             if p["Nom"] == name and p["Type"] == kind and index not in found
         ]
@@ -103,14 +104,24 @@ def _locate(rows, table, target):
     return found
 
 
-def _circles(table, target, ks, lang, title="circle"):
-    nearest = _nearest(table, target)
-    radii = [math.dist(point[:2], target[:2]) for point in nearest]
-    # Each circle passes between the last neighbour and the next point.
-    circles = [(target, (radii[k - 1] + radii[k]) / 2) for k in ks]
-    reach = 1.3 * circles[-1][1]
-    shown = [p for p in nearest if max(abs(p.x - target.x), abs(p.y - target.y)) <= reach]
-    return _scatter([*shown, target], title, lang, circles=circles)
+def _chosen(points, kept, target, title, lang, side):
+    """A panel in which the points at the indices `kept` are ringed and joined to the target."""
+    return plot.panel(
+        [*_ringed(points, kept), target],
+        WORDS[lang]["x"],
+        WORDS[lang]["y"],
+        title=title,
+        size=(side, side),
+        segments=[(target, points[index]) for index in sorted(kept)],
+    )
+
+
+def _ringed(points, kept):
+    return [p._replace(ringed=True) if i in kept else p for i, p in enumerate(points)]
+
+
+def _distance(a, b):
+    return math.dist(a[:2], b[:2])
 
 
 def _scatter(points, title, lang, **options):
@@ -119,7 +130,7 @@ def _scatter(points, title, lang, **options):
 
 
 def _nearest(table, target):
-    return sorted(_points(table), key=lambda point: math.dist(point[:2], target[:2]))
+    return sorted(_points(table), key=lambda point: _distance(point, target))
 
 
 def _points(table):

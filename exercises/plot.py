@@ -86,11 +86,13 @@ def panel(
     same_scale=True,
     segments=(),
     circles=(),
+    kinds=(),
     decimal_mark=".",
 ):
     """A plot that fits in `size`. `segments` are pairs of points, `circles` are (point, radius).
 
     Without `same_scale` the plot fills `size`, and the nearest point may not look nearest.
+    `kinds` names classes that may be absent here, so that each keeps its marker across plots.
     """
     xs = [p.x for p in points] + [p.x + side * r for p, r in circles for side in (-1, 1)]
     ys = [p.y for p in points] + [p.y + side * r for p, r in circles for side in (-1, 1)]
@@ -99,13 +101,13 @@ def panel(
     def at(x, y):
         return LEFT + (x - across.low) * across.scale, TOP + (up.high - y) * up.scale
 
-    kinds = sorted({p.kind for p in points if not p.target})
+    kinds = sorted({*kinds, *(p.kind for p in points if not p.target)})
     markers = {kind: MARKERS[index % len(MARKERS)] for index, kind in enumerate(kinds)}
     parts = [_frame(across, up, x_label, y_label, decimal_mark)]
     parts.append(_text(LEFT + across.length / 2, 18, title, ' font-weight="bold"'))
     for start, end in segments:
         (x1, y1), (x2, y2) = at(start.x, start.y), at(end.x, end.y)
-        parts.append(f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="#9aa5b1"/>')
+        parts.append(f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="#7b8794"/>')
     parts += [_ring(*at(p.x, p.y), r * across.scale, ' stroke-dasharray="4 3"') for p, r in circles]
     for point in sorted(points, key=lambda p: p.target):
         x, y = at(point.x, point.y)

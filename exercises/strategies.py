@@ -69,9 +69,19 @@ cuts = st.builds(_with_k, searches, st.integers(0, 7))
 cuts_without_ties = st.builds(_with_k, searches_without_ties, st.integers(0, 5))
 
 
+def _upset(rows):
+    """The same votes, sorted by distance, with the rarest type nearest."""
+    types = [row[1] for row in rows]
+    first = min(range(len(rows)), key=lambda index: types.count(types[index]))
+    turned = rows[first:] + rows[:first]
+    return [[name, kind, float(far)] for far, (name, kind, _) in enumerate(turned, 1)]
+
+
 def _ballots(species):
-    rows = [[name, kind, float(far)] for far in range(1, 7) for name, kind in species]
-    return st.lists(st.sampled_from(rows).map(list), min_size=1, max_size=8)
+    choices = [[name, kind, float(far)] for far in range(1, 7) for name, kind in species]
+    row = st.sampled_from(choices).map(list)
+    contested = st.lists(row, min_size=3, max_size=7, unique_by=tuple)
+    return st.lists(row, min_size=1, max_size=8) | contested | contested.map(_upset)
 
 
 def _break_tie(rows):
@@ -79,5 +89,5 @@ def _break_tie(rows):
     return rows[:-1] if tied else rows
 
 
-ballots = st.tuples(_ballots(SPECIES))
+ballots = st.tuples(_ballots(OTHER_TYPES[1:] + NAMESAKES + EAU_AND_PSY))
 duels = st.tuples(_ballots(EAU_AND_PSY).map(_break_tie))

@@ -1,0 +1,7 @@
+from euclidienne import euclidienne
+
+
+def classifie(table, cible, colonnes, k):
+    lignes = sorted(table, key=lambda ligne: euclidienne(ligne, cible, colonnes))
+    classes = [ligne["classe"] for ligne in lignes[:k]]
+    return max(classes)

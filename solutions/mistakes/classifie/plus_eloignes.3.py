@@ -1,0 +1,7 @@
+from euclidienne import euclidienne
+
+
+def classifie(table, cible, colonnes, k):
+    lignes = sorted(table, key=lambda ligne: euclidienne(ligne, cible, colonnes), reverse=True)
+    classes = [ligne["classe"] for ligne in lignes[:k]]
+    return max(classes, key=classes.count)

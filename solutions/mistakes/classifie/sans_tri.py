@@ -1,0 +1,3 @@
+def classifie(table, cible, colonnes, k):
+    classes = [ligne["classe"] for ligne in table[:k]]
+    return max(classes, key=classes.count)

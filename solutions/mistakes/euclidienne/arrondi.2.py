@@ -1,0 +1,5 @@
+from math import sqrt
+
+
+def euclidienne(a, b, colonnes):
+    return round(sqrt(sum((a[c] - b[c]) ** 2 for c in colonnes)), 1)

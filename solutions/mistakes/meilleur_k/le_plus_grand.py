@@ -1,0 +1,2 @@
+def meilleur_k(entrainement, validation, colonnes, candidats):
+    return max(candidats)

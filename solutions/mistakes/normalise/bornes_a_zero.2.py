@@ -1,0 +1,8 @@
+def normalise(table, colonnes):
+    copie = [dict(ligne) for ligne in table]
+    for c in colonnes:
+        valeurs = [ligne[c] for ligne in table]
+        bas, haut = min(valeurs), max(0, *valeurs)
+        for ligne in copie:
+            ligne[c] = (ligne[c] - bas) / (haut - bas) if haut > bas else 0.0
+    return copie

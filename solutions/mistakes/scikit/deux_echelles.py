@@ -1,0 +1,10 @@
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import MinMaxScaler
+
+
+def predit(table, cibles, colonnes, k):
+    connues = [[ligne[c] for c in colonnes] for ligne in table]
+    inconnues = [[ligne[c] for c in colonnes] for ligne in cibles]
+    classes = [ligne["classe"] for ligne in table]
+    modele = KNeighborsClassifier(k).fit(MinMaxScaler().fit_transform(connues), classes)
+    return modele.predict(MinMaxScaler().fit_transform(inconnues)).tolist()

@@ -1,0 +1,18 @@
+ITEMS = []
+
+
+class Stack:
+    def __init__(self):
+        self._items = ITEMS
+
+    def push(self, item):
+        self._items.append(item)
+
+    def pop(self):
+        return self._items.pop()
+
+    def peek(self):
+        return self._items[-1]
+
+    def __len__(self):
+        return len(self._items)

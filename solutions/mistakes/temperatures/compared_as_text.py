@@ -1,0 +1,3 @@
+readings = list(iter(input, "end"))
+print("Lowest:", min(readings))
+print("Highest:", max(readings))

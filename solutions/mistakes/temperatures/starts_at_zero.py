@@ -1,0 +1,3 @@
+readings = [0, *map(int, iter(input, "end"))]
+print("Lowest:", min(readings))
+print("Highest:", max(readings))

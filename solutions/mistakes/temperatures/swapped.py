@@ -1,0 +1,3 @@
+readings = list(map(int, iter(input, "end")))
+print("Lowest:", max(readings))
+print("Highest:", min(readings))
