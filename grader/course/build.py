@@ -306,7 +306,8 @@ class Builder:
         total = calculation.points if calculation else round(sum(g.points for g in groups), 6)
         if self.spec.points not in (None, total) and total:
             text = _(
-                "`points` is {stated:g}, but the parts add up to {total:g}. Correct it or remove it.",
+                "`points` is {stated:g}, but the parts add up to {total:g}. "
+                "Correct it or remove it.",
                 stated=self.spec.points,
                 total=total,
             )

@@ -7,7 +7,7 @@ import yaml
 from pydantic import ValidationError
 
 from grader.course.explain import explain
-from grader.course.fields import Spec, Null
+from grader.course.fields import Null, Spec
 from grader.encoding import decode
 from grader.errors import Problem
 from grader.i18n import Catalogue, Text

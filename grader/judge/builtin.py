@@ -71,7 +71,8 @@ def _from_error(
         and _WRONG_COUNT.search(error.message)
     ):
         text = _(
-            "The number of parameters is wrong. The first line must be `def {name}({parameters}):`.",
+            "The number of parameters is wrong. "
+            "The first line must be `def {name}({parameters}):`.",
             name=called.name,
             parameters=", ".join(called.parameters),
         )

@@ -56,7 +56,7 @@ def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
             match, diagnosis = _diagnose(own, work, own=True)
         causes = (exercise.id,) if best.attempt.failed else best.forgiven
         retries.earlier[exercise.id] = Earlier(exercise, causes, match, own.looped)
-    failure, feedback = visible_failure(own, work) if best.attempt.failed else (None, ())
+    failure, feedback = visible_failure(own, work, match) if best.attempt.failed else (None, ())
     if diagnosis.id:  # a precise hint replaces the general one
         feedback = tuple(item for item in feedback if item.kind != "hint")
     feedback += diagnosis.feedback

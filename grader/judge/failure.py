@@ -10,13 +10,16 @@ from grader.course.records import Exercise
 from grader.i18n import LANGUAGES, NO_TEXT, Catalogue, Text
 from grader.judge.attempt import Attempt
 from grader.judge.exceptions import what_happened, what_it_means
+from grader.judge.known import Match
 from grader.judge.work import Work, hint, stopped
 from grader.results import Failure, Feedback
 
 _ = Catalogue("judge")
 
 
-def visible_failure(attempt: Attempt, work: Work) -> tuple[Failure | None, tuple[Feedback, ...]]:
+def visible_failure(
+    attempt: Attempt, work: Work, match: Match | None
+) -> tuple[Failure | None, tuple[Feedback, ...]]:
     exercise, oracle = attempt.exercise, attempt.checker.visible
     if stop := attempt.stop:
         feedback = (Feedback("error", stopped(stop), work.checked(stop.line)),)
@@ -27,6 +30,10 @@ def visible_failure(attempt: Attempt, work: Work) -> tuple[Failure | None, tuple
     if not attempt.first_failure:
         return None, ()
     index, mark = attempt.first_failure
+    # With a wrong helper every call fails: choose one that shows this exercise's own mistake.
+    for telling in match.wrong[:1] if match else ():
+        if not oracle.is_right(telling, attempt.lines[telling]):
+            index, mark = telling, oracle.mark(telling, attempt.lines[telling])
     case, answer, due = (
         oracle.cases[index],
         read_answer(attempt.lines[index]),

@@ -13,6 +13,7 @@ from grader.judge.attempt import Attempt
 class Match(Struct, frozen=True):
     mistake: Mistake
     solution: Solution
+    wrong: tuple[int, ...]  # the visible cases that show it
 
 
 def recognise(attempt: Attempt) -> Match | None:
@@ -35,7 +36,7 @@ def recognise(attempt: Attempt) -> Match | None:
             )
         if matches:
             mistake = next(m for m in attempt.exercise.mistakes if m.id == known.mistake)
-            return Match(mistake, mistake.solutions[known.way])
+            return Match(mistake, mistake.solutions[known.way], known.wrong)
     return None
 
 

@@ -1,0 +1,1 @@
+"""Speed, as ratios to peers timed in the same run. Run `python -m benchmarks`."""
