@@ -79,8 +79,8 @@ class Writer:
     def _failure(self, failure: Failure) -> Iterator[str]:
         rows = [
             (_("Tried"), printable(failure.call) or None),
-            (_("Got"), failure.got and printable(failure.got)),
-            (_("Expected"), failure.expected and printable(failure.expected)),
+            (_("Got"), self._value(failure.got)),
+            (_("Expected"), self._value(failure.expected)),
             (_("Difference"), self._prose(failure.difference) or None),
             (_("Printed"), printable(failure.printed.rstrip("\n")) or None),
         ]
@@ -89,6 +89,9 @@ class Writer:
         for label, value in shown:
             for index, line in enumerate(value.split("\n")):
                 yield f"{'' if index else label:<{width}} {line}"
+
+    def _value(self, text: str | None) -> str | None:
+        return None if text is None else printable(text) or _("(nothing)")[self.lang]
 
     def _prose(self, text: Text) -> str:
         plain = printable(text[self.lang])

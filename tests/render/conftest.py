@@ -121,6 +121,15 @@ FILES = {
             return {"a": random.randint(1000, 9999), "b": random.randint(1000, 9999)}
     """,
     "solutions/totals.py": "def total(a, b):\n    return a + b\n",
+    "exercises/flip.yaml": """
+        title: In place
+        statement: Reverse the list.
+        arguments: compared
+        libraries: [numpy]
+        examples: [{call: "flip([1, 2])", returns: "[2, 1]"}]
+        hidden: ["flip([424242, 1])"]
+    """,
+    "solutions/flip.py": "def flip(items):\n    items.reverse()\n    return items\n",
     "exercises/double.yaml": r"""
         title: Doubling
         kind: program

@@ -21,7 +21,7 @@ from grader.render import (
 )
 from grader.render.listing import highlight
 from grader.render.pages import render, stylesheet
-from grader.results import Feedback, Source, Verdict
+from grader.results import Failure, Feedback, Source, Verdict
 from tests.helpers import ROOT, write_files
 from tests.render.samples import HELD, RIGHT, SVG, WRONG, exercise, in_cells, result, saying
 
@@ -79,6 +79,12 @@ def test_html_shows_code_the_failure_and_its_figure():
     assert "Triedarea(1, 3) Got4 Expected3 DifferenceOff by 1. Printeda b" in words(page)
     (image,) = [attributes for tag, attributes in elements(page) if tag == "img"]
     assert b64decode(image["src"].partition(",")[2]).decode() == SVG
+
+
+def test_an_empty_output_is_named():
+    silent = result(exercise("a", Verdict.WRONG, 0.0, failure=Failure("4", "", "8")))
+    assert "Got:      (nothing)" in report_text(silent, "en", False)
+    assert "Got(nothing)" in words(report_html(silent, "en"))
 
 
 def test_lines_are_those_of_the_notebooks_cell():

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from grader.course import open_course
 from grader.errors import CourseError
 from grader.render import python_text, statement_html, stub_files
-from tests.helpers import run, write_files
+from tests.helpers import check, run, write_files
 from tests.render.conftest import FILES
 
 MEAN = "def mean(values):\n    return sum(values) / len(values)\n"
@@ -107,6 +107,21 @@ def test_students_may_name_their_variables_after_built_ins(self_check):
     assert "1 of 1" in self_check("mean", work)
 
 
+def test_a_change_in_place_is_shown_and_an_array_counts_as_a_list(self_check):
+    work = "from array import array\ndef flip(x):\n    x.reverse()\n    return array('i', x)\n"
+    said = self_check("flip", work)
+    assert "leaves in its arguments: ([2, 1],)" in said
+    assert "1 of 1" in said
+
+
+@pytest.mark.parametrize("name", ["all.py", "all.ipynb", "double.py"])
+def test_an_untouched_stub_is_read_cleanly_and_earns_nothing(course, folder, tmp_path, name):
+    write_files(tmp_path, stub_files(course, course.task(name.split(".")[0]), "en", notebook=True))
+    report = check(tmp_path / name, "--course", folder)
+    assert (report["task"], report["score"]) == (name.split(".")[0], 0)
+    assert report["notes"] == []
+
+
 def test_an_example_of_several_statements(self_check):
     assert "1 of 1" in self_check("stack", "class Stack(list):\n    push = list.append\n")
 
@@ -125,9 +140,9 @@ def test_a_program_is_run_again_on_each_example(self_check):
 def test_a_notebook_runs_cell_by_cell(course, capsys, id, work):
     notebook = json.loads(stub_files(course, course.task(id), "en", notebook=True)[f"{id}.ipynb"])
     assert notebook["nbformat"] == 4
-    *cells, check = ["".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code"]
+    *cells, last = ["".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code"]
     assert f"# grader: exercise = {id}" in cells[0]
-    history = [*cells, work, check]
+    history = [*cells, work, last]
     space = {"__name__": "__main__", "In": history, "input": lambda: "1"}
     for cell in history:
         exec(cell, space)
