@@ -8,9 +8,10 @@ from collections.abc import Collection, Container, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from grader.submission.hints import with_quoted_hints
 from grader.submission.pieces import Piece, assigned
 from grader.submission.records import Statement, reachable
-from grader.submission.scopes import DEFINITIONS, FUNCTIONS, IMPORTS, annotations
+from grader.submission.scopes import DEFINITIONS, FUNCTIONS, IMPORTS
 
 # Quick to import, and with no effect of their own.
 _COMMON = frozenset(
@@ -55,9 +56,8 @@ def statements(
         safe = _is_safe(node)
         touches_given = not (piece.binds | piece.changes).isdisjoint(given)
         idle = index not in needed and not defines and (touches_given or not safe)
-        statement = Statement(piece.source, piece.line, safe, idle, tuple(sorted(piece.binds)))
-        if future and piece.annotated and piece.line > 1:
-            statement = replace(statement, source=f"{_FUTURE}\n{piece.source}", line=piece.line - 1)
+        source = with_quoted_hints(piece, every=future)
+        statement = Statement(source, piece.line, safe, idle, tuple(sorted(piece.binds)))
         constant = safe and not idle and isinstance(node, ast.Assign) and not piece.reads
         # Trial code that touches given data waits until all else has seen the real data.
         if idle and (late or not piece.reads.isdisjoint(given) or touches_given):
@@ -150,26 +150,10 @@ def _is_safe(node: ast.stmt) -> bool:
         return imported_module(node) in _COMMON
     if isinstance(node, FUNCTIONS):
         defaults = [d for d in (*node.args.defaults, *node.args.kw_defaults) if d]
-        return (
-            not node.decorator_list
-            and all(is_literal(d) or isinstance(d, ast.Name) for d in defaults)
-            and all(_is_plain_hint(hint) for hint in annotations(node))
-        )
+        plain = all(is_literal(d) or isinstance(d, ast.Name) for d in defaults)
+        return plain and not node.decorator_list
     value = assigned(node)
-    hinted = not isinstance(node, ast.AnnAssign) or _is_plain_hint(node.annotation)
-    return value is not None and hinted and is_literal(value)
-
-
-def _is_plain_hint(hint: ast.expr) -> bool:
-    if isinstance(hint, ast.Name):
-        return True
-    for node in ast.walk(hint):
-        if isinstance(node, ast.BinOp):  # `a | b`, but no arithmetic
-            if any(type(getattr(x, "value", None)) is int for x in (node.left, node.right)):
-                return False
-        elif isinstance(node, ast.Call | ast.comprehension | ast.Starred | ast.JoinedStr):
-            return False
-    return True
+    return value is not None and is_literal(value)
 
 
 def _join(first: Statement, second: Statement) -> Statement | None:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.i18n import Catalogue
-from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope, walk
+from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope, hints_of, walk
 
 _ = Catalogue("submission")
 
@@ -33,7 +33,7 @@ class Piece(Struct, frozen=True):
     reads: frozenset[str]  # global names, inside its functions too
     changes: frozenset[str]  # globals that its functions assign, or whose items it assigns
     attributes: frozenset[str]
-    annotated: bool = False
+    hints: tuple[ast.expr, ...] = ()
 
 
 def parse(code: str) -> ast.Module:
@@ -125,7 +125,7 @@ def _piece(node: ast.stmt, lines: list[str], offset: int, guarded: bool) -> Piec
     nodes = walk(node)
     first, source = _source(node, lines)
     reads, changes, attributes = set(), set(), set()
-    annotated = False
+    hints: list[ast.expr] = []
     for inner, scope in nodes:
         kind = type(inner)
         if kind is ast.Name:
@@ -141,12 +141,12 @@ def _piece(node: ast.stmt, lines: list[str], offset: int, guarded: bool) -> Piec
         elif kind is ast.Global:
             changes.update(inner.names)
         elif kind is ast.AnnAssign or kind in DEFINITIONS:
-            annotated = True
+            hints += hints_of(inner)
         else:
             _defuse(inner)
     names = (frozenset(found) for found in (nodes[0][1].bound, reads, changes, attributes))
     binds, read, changed, attribute = names
-    return Piece(node, source, offset + first, guarded, binds, read, changed, attribute, annotated)
+    return Piece(node, source, offset + first, guarded, binds, read, changed, attribute, (*hints,))
 
 
 def _may_be_global(name: str, scope: Scope) -> bool:

@@ -269,7 +269,7 @@ def mend_f_string(line: str) -> str:
 
 def _methods(lines: list[str]) -> Iterator[tuple[str, int, int]]:
     """Each method's name, first line and end."""
-    margin = next((_indent(line) for line in lines[1:] if not _is_blank(line)), 0)
+    margin = next((_indent(line) for line in lines if _indent(line) and not _is_blank(line)), -1)
     name, start = "", 0
     for row, line in enumerate(lines):
         text = line.lstrip()

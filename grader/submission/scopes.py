@@ -87,7 +87,7 @@ def _open(node: Any, outer: Scope) -> list[tuple[Any, Scope]]:
     else:
         inner = Scope("function", outer)
         inner.bound.update(argument.arg for argument in _parameters(node.args))
-        outside = [*node.args.defaults, *node.args.kw_defaults, *annotations(node)]
+        outside = [*node.args.defaults, *node.args.kw_defaults, *hints_of(node)]
         inside = [node.body] if isinstance(node, ast.Lambda) else node.body
     if isinstance(node, DEFINITIONS):
         outer.bound.add(node.name)
@@ -100,9 +100,11 @@ def _parameters(args: ast.arguments) -> list[ast.arg]:
     return [argument for argument in every if argument]
 
 
-def annotations(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> list[ast.expr]:
-    hints = [argument.annotation for argument in _parameters(function.args)]
-    return [hint for hint in (*hints, getattr(function, "returns", None)) if hint]
+def hints_of(node: ast.AST) -> list[ast.expr]:
+    if isinstance(node, FUNCTIONS):
+        hints = [argument.annotation for argument in _parameters(node.args)]
+        return [hint for hint in (*hints, node.returns) if hint]
+    return [node.annotation] if isinstance(node, ast.AnnAssign) else []
 
 
 _WALKED = frozenset(

@@ -25,7 +25,15 @@ BITS = st.sampled_from(
             "lambda: ",
             "@d\n",
         ),
-        *("\nif __name__ == '__main__':\n    ", "vote", "global x", "eval()", "getattr()"),
+        *(
+            "\nif __name__ == '__main__':\n    ",
+            "vote",
+            "global x",
+            ": a|b",
+            " -> a.b",
+            "eval()",
+            "getattr()",
+        ),
     ]
 )
 NOISE = st.lists(BITS, max_size=12).map("".join)
@@ -79,6 +87,11 @@ def test_hostile_source(task, name):
         assert submission is None
     else:
         assert "vote" in bound(submission)
+
+
+@pytest.mark.parametrize("code", ["class A:(;", "@d\nclass A:\n def f(:", "@", "\\", "if"])
+def test_a_broken_first_line(task, code):
+    compiles(survive([File("a.py", code.encode())], task))
 
 
 @given(st.binary(max_size=200), st.sampled_from([b"", b"\xff\xfe", b'{"cells":']))

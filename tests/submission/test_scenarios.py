@@ -152,6 +152,11 @@ def test_constants_helpers_and_data_files_keep_working(grade, task):
     assert scores(grade(text)) == FULL
 
 
+def test_a_wrong_type_hint_costs_nothing(grade):
+    report = grade(edited("vote(voisins)", "vote(voisins: List[ligne]) -> chaine"))
+    assert (scores(report), report["notes"]) == (FULL, [])
+
+
 def test_only_the_prints_of_the_reported_call_are_shown(grade):
     wrong = "print('TRACE', len(voisins)); return None"
     report = grade("print('DÉBUT')\n" + edited("return max(types, key=types.count)", wrong))

@@ -8,6 +8,7 @@ from grader.submission import File, read
 from tests.helpers import ROOT
 from tests.submission.samples import RIGHT, read_text
 
+FUTURE = "from __future__ import annotations\n"
 MAIN = "if __name__ == '__main__':\n"
 
 
@@ -62,7 +63,9 @@ def test_trial_code_is_idle(task, code):
         "import absent, math\nT = [math.isqrt(49)]",
         "from math import absent, isqrt\nT = [isqrt(49)]",
         "try:\n    import absent\n    import math\nexcept:\n    pass\nT = [math.isqrt(49)]",
-        "from __future__ import annotations\ndef f(x: Unknown): return [7]\nT = f(0)",
+        FUTURE + "def f(x: Unknown): return [7]\nT = f(0)",
+        "def f(é: Liste[\n  é], b: 1 / 0 = 1) -> 'a' | None: return [7]\nT: Table = f(0)",
+        FUTURE + "def f(x: int): 0\nT = [7 * (f.__annotations__['x'] == 'int')]",
         "pokemons = [1]\nT = list(pokemons)",
         "pokemons = list('a')\npokemons.reverse()\nT = list(pokemons)",
         "T = [7]\nsum = 0",
@@ -76,7 +79,7 @@ def test_what_a_function_needs_is_run(task, code):
 
 @pytest.mark.parametrize(
     "code",
-    ["@d\ndef f(): 0", "def f(a=g()): 0", "def f(a: 9**9**9): 0", "x = 9**9", "class A: g()"],
+    ["@d\ndef f(): 0", "def f(a=g()): 0", "x = 9**9", "class A: g()"],
 )
 def test_what_can_take_time_is_not_safe(task, code):
     assert [s.safe for s in read_text(code, task).statements] == [False]
