@@ -17,8 +17,9 @@ statement:
     - Dans les cas vérifiés, la façon de départager les égalités ne change aucune prédiction.
     - La fonction ne doit pas modifier ses arguments.
 
-    Le taux du gagnant est un peu flatteur, puisqu'on l'a choisi pour cela. Pour annoncer un chiffre
-    honnête, il faudrait une troisième table, dite de *test*.
+    Sur les iris, avec les quatre `mesures` et les candidats `[1, 3, 5, 45]`, c'est 3 qui l'emporte,
+    avec un taux de 0,98. Ce taux est un peu flatteur, puisque le gagnant a été choisi pour cela.
+    Pour annoncer un chiffre honnête, il faudrait une troisième table, dite de *test*.
   en: |
     With too small a $k$, one odd flower is enough to fool the classifier: this is **overfitting**.
     With too large a $k$, distant flowers vote, and in the end the answer no longer depends on the
@@ -34,14 +35,15 @@ statement:
     - In the cases that are checked, the way ties are broken changes no prediction.
     - The function must not change its arguments.
 
-    The winner's accuracy is a little flattering, since it was chosen for it. To announce an honest
-    figure, you would need a third table, called the *test* set.
+    On the irises, with the four `mesures` and the candidates `[1, 3, 5, 45]`, 3 wins, with an
+    accuracy of 0.98. That figure is a little flattering, since the winner was chosen for it. To
+    announce an honest one, you would need a third table, called the *test* set.
 figure: iris_figures.rates
 uses: [taux_reussite]
 accept: iris_checks.same_rate
-seconds: 3
+seconds: 2
 examples:
-  - call: meilleur_k(entrainement, validation, mesures, [1, 3, 45])
+  - call: meilleur_k(entrainement, validation[38:41], mesures, [45, 3])
     returns: "3"
 requires: len(validation) >= 1 and 1 <= min(candidats) and max(candidats) <= len(entrainement)
 groups:

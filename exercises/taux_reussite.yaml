@@ -17,6 +17,8 @@ statement:
     - Dans les cas vérifiés, la façon de départager les égalités ne change aucune prédiction.
     - N'arrondis pas : le résultat est comparé à $10^{-9}$ près.
     - La fonction ne doit pas modifier ses arguments.
+
+    Sur les 50 fleurs de `validation`, avec les quatre `mesures` et $k = 5$, tu dois trouver 0,96.
   en: |
     A classifier always gives some answer. To know whether it is right, ask it about flowers whose
     class is known, but **which it has never seen**. On its own examples the test would be rigged:
@@ -32,12 +34,14 @@ statement:
     - In the cases that are checked, the way ties are broken changes no prediction.
     - Do not round: the result is compared within $10^{-9}$.
     - The function must not change its arguments.
+
+    On the 50 flowers of `validation`, with the four `mesures` and $k = 5$, you should find 0.96.
 figure: iris_figures.errors
 uses: [classifie]
-seconds: 3
+seconds: 2
 examples:
-  - call: taux_reussite(entrainement, validation, mesures, 5)
-    returns: "0.96"
+  - call: taux_reussite(entrainement, validation[25:30], mesures, 5)
+    returns: "0.6"
   - call: "taux_reussite([{'x': 0, 'classe': 'A'}, {'x': 9, 'classe': 'B'}], [{'x': 1, 'classe': 'A'}, {'x': 2, 'classe': 'B'}], ['x'], 1)"
     returns: "0.5"
 requires: 1 <= k <= len(entrainement) and len(validation) >= 1
