@@ -4,7 +4,7 @@ import sys
 
 from grader.i18n import Catalogue, Text
 from grader.sandbox.interface import Sandbox, Unavailable
-from grader.sandbox.selftest import require_confinement
+from grader.sandbox.selftest import protections, require
 
 _ = Catalogue("sandbox")
 
@@ -37,7 +37,7 @@ def choose(name: str | None) -> Sandbox:
 
 def _tested(sandbox: Sandbox) -> Sandbox:
     try:
-        require_confinement(sandbox)
+        require(sandbox, protections(sandbox))
     except BaseException:
         sandbox.close()
         raise

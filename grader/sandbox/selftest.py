@@ -53,7 +53,7 @@ def protections(sandbox: Sandbox) -> dict[str, bool]:
 
 
 def stops_a_loop(sandbox: Sandbox) -> bool:
-    """Apart from the others, since it takes a second."""
+    """Apart from the others, since it takes seconds."""
     with Session(sandbox, Code(statements=(Statement("while True: pass", 1),))) as session:
         session.reload()
         return any(stop.reason == "timeout" for stop in session.lost.values())
@@ -67,12 +67,12 @@ def _succeeds(session: Session, source: str) -> bool:
         return False
 
 
-def require_confinement(sandbox: Sandbox) -> None:
-    for name, held in protections(sandbox).items():
-        if not held:
+def require(sandbox: Sandbox, held: dict[str, bool]) -> None:
+    for name, holds in held.items():
+        if not holds:
             raise Unavailable(
                 _(
-                    "The {name} sandbox failed its self-test ({protection}).",
+                    "The {name} sandbox failed its self-test, which requires that {protection}.",
                     name=sandbox.name,
                     protection=describe(name),
                 )

@@ -87,7 +87,9 @@ class WasmProcess:
         if answer.kind is not Kind.STOPPED or reason == "load":
             raise Overloaded(_("The machine is too busy to run this file."))
         budget.seconds = answer.seconds
-        raise Stopped(reason, wire.encode([int(call), 0]) if reason == "timeout" else b"")
+        raise Stopped(
+            reason, wire.encode([int(call), 0]) if reason in ("timeout", "memory") else b""
+        )
 
     def close(self) -> None:
         if self._worker:

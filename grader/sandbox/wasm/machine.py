@@ -12,7 +12,8 @@ from grader.sandbox.interface import MAX_MEMORY
 from grader.sandbox.wasm.build import COMPILED, LIBRARY
 
 WASI = "0.2.12"  # the version under which Wasmtime files its own definitions
-STACK = 16 << 20  # bytes of machine stack, for recursion that goes through C
+# Bytes of machine stack. Python only watches a stack of its own, which must run out first.
+STACK = 64 << 20
 SNAPSHOT_MEMORY = 32 << 20  # what the interpreter holds before any student code runs
 
 
@@ -45,6 +46,9 @@ class Machine:
         with root.add_instance(f"wasi:clocks/monotonic-clock@{WASI}") as clock:
             for name in ("subscribe-duration", "subscribe-instant"):
                 clock.add_func(name, lambda store, time: self.pause(math.inf))
+        with root.add_instance(f"wasi:filesystem/types@{WASI}") as files:
+            for name in ("sync", "sync-data"):  # a wait for the disk cannot be charged
+                files.add_func(f"[method]descriptor.{name}", lambda store, file: file.drop(store))
         for protocol in ("tcp", "udp"):
             with root.add_instance(f"wasi:sockets/{protocol}-create-socket@{WASI}") as sockets:
                 sockets.add_func(f"create-{protocol}-socket", lambda *_: "access-denied")

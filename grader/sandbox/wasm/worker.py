@@ -37,13 +37,15 @@ class Worker:
         send(sys.stdout.buffer, Message(Kind.READY, version.encode()))
         while True:
             # Each interpreter starts ahead of time, and waits for its student in `exchange`.
-            self.asked, self.meter.reason = False, ""
-            with suppress(WasmtimeError, Halt):
+            self.asked, self.meter.reason, cause = False, "", "crash"
+            try:
                 self.machine.run("serve", bytecode, self.scratch, self.progress)
+            except (WasmtimeError, Halt) as error:
+                cause = "memory" if "out_of_memory" in str(error) else cause
             left = self.meter.suspend()
             if not (self.asked or self.meter.reason):
                 raise ChildProcessError("the interpreter did not start")
-            words = b"%s %s" % (self.meter.reason.encode() or b"crash", self.call_in_progress())
+            words = b"%s %s" % ((self.meter.reason or cause).encode(), self.call_in_progress())
             send(sys.stdout.buffer, Message(Kind.STOPPED, words, left))
 
     def exchange(self, reply: str) -> str:
@@ -69,7 +71,7 @@ class Worker:
         return self.student_folder is not None and self.student_folder.overflows()
 
     def call_in_progress(self) -> bytes:
-        with open(self.progress, "rb") as file:
+        with open(self.progress, "rb") as file:  # untrusted: see inside.py
             file.seek(max(0, os.path.getsize(self.progress) - 9))
             last = file.read().rpartition(b"\n")[2]
         return last if last.isdigit() else b"0"
@@ -101,6 +103,7 @@ def main(folder: str, root: str) -> None:
     def run() -> None:
         try:
             worker = Worker(Path(folder), Path(root))
+            threading.stack_size(0)
             threading.Thread(target=worker.meter.watch, args=[leave]).start()
             worker.serve()
         except Exception as error:
@@ -109,6 +112,6 @@ def main(folder: str, root: str) -> None:
         finally:
             leave()
 
-    threading.stack_size(2 * STACK)
+    threading.stack_size(STACK + (8 << 20))
     (thread := threading.Thread(target=run)).start()
     thread.join()
