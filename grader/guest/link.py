@@ -1,0 +1,287 @@
+"""One end of the proxy between a pytest file and a student's module. Both ends run this code.
+
+The two ends speak in turn. A message is `[verb, changes, values, dropped]`: a request, or the
+"return" or "raise" that answers one. While it waits, each end serves the other's requests, which
+is how callbacks work. Values travel in three ways:
+
+- Immutable data is copied.
+- A list, dict or set is copied, and the two copies are kept in step for as long as both ends hold
+  theirs. So a change to an argument comes back, and `is` tells the truth.
+- Any other object stays where it is, and the other end gets a mirror.
+
+Both ends number containers and objects in the order in which they cross, so equal behaviour gives
+equal bytes.
+"""
+
+import sys
+from operator import is_
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType
+from typing import Any
+
+from . import mirrors, values
+from .mirrors import is_mirror
+from .wire import MAX_BYTES, MAX_DEPTH, WireError
+
+LEAVES = frozenset({str, int, float, bool, type(None), bytes, complex})
+_NAMEABLE = (type, BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType)
+_MAX_ANCESTORS = 30
+
+
+class Link:
+    def __init__(self) -> None:
+        self.objects: list[Any] = []  # ours, and mirrors of theirs
+        self.numbers: dict[int, int] = {}  # their positions, by id
+        self.shared: dict[int, tuple[Any, list[Any]]] = {}  # a container, and its agreed contents
+        self.shared_numbers: dict[int, int] = {}
+        self.count = 0  # of the containers that have crossed
+        self.terse = False  # nobody will read an exception's arguments
+        self.room = 0
+        self.unfilled: list[tuple[int, Any, list[Any]]] | None = None  # None unless reading
+
+    # What differs between the two ends.
+
+    def request(self, verb: str, *parts: Any) -> Any:
+        raise NotImplementedError
+
+    def special(self, name: str, mirror: Any, *args: Any) -> Any:
+        return self.request("special", mirror, name, *args)
+
+    def name_of(self, value: Any) -> tuple[str, str] | None:
+        return values.library_name(value)
+
+    def named(self, module: str, name: str) -> Any:
+        return values.find(module, name)
+
+    def subclass(self, name: str, bases: tuple[type, ...], space: dict[str, Any]) -> Any:
+        raise TypeError("this class cannot be subclassed")
+
+    # Writing.
+
+    def write(self, verb: str, parts: tuple[Any, ...]) -> list[Any]:
+        """A message, but for its last part: that is `sweep()`, once `parts` are let go."""
+        self.room = MAX_BYTES // 2
+        changes = []
+        for number, (container, agreed) in list(self.shared.items()):
+            now = values.contents(container)
+            if len(now) != len(agreed) or not all(map(is_, now, agreed)):
+                self.shared[number] = (container, now)
+                changes.append([number, *self.pack_contents(container, now, 0)])
+        return [verb, changes, self.pack_all(parts, 0)]
+
+    def sweep(self) -> list[int]:
+        """Stop sharing the containers that nothing at this end refers to any more."""
+        dropped: list[int] = []
+        while self.shared:
+            before = len(dropped)
+            for number in list(self.shared):
+                if sys.getrefcount(self.shared[number][0]) <= 2:  # the table, and this call
+                    self.unshare(number)
+                    dropped.append(number)
+            if len(dropped) == before:
+                break
+        return dropped
+
+    def pack_all(self, items: Any, depth: int) -> list[Any]:
+        self.room -= len(items)
+        if depth > MAX_DEPTH or self.room < 0:
+            raise WireError("too large or too deep")
+        return [item if type(item) in LEAVES else self.pack(item, depth + 1) for item in items]
+
+    def pack_contents(self, container: Any, items: list[Any], depth: int) -> list[Any]:
+        if type(container) in (set, frozenset) and all(map(values.is_plain, items)):
+            items = sorted(items, key=repr)
+        return self.pack_all(items, depth)
+
+    def pack(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind in values.MUTABLE_TAGS:
+            return self.pack_container(values.MUTABLE_TAGS[kind], value, depth)
+        if kind is tuple:
+            return ["tuple", *self.pack_all(value, depth)]
+        if kind is frozenset and values.is_plain(value):
+            return ["frozenset", *self.pack_contents(value, list(value), depth)]
+        if is_mirror(value):
+            if id(value) not in self.numbers:
+                raise ReferenceError("this object belongs to an earlier test")
+            return ["known", self.numbers[id(value)]]
+        if issubclass(kind, _NAMEABLE) and (name := self.name_of(value)):
+            return ["name", *name]
+        if id(value) in self.numbers:
+            return ["known", self.numbers[id(value)]]
+        if tag := values.frozen_tag(kind):
+            return [tag, *self.pack_all(values.FROZEN[tag][0](value), depth)]
+        if numpy := sys.modules.get("numpy"):
+            if kind is numpy.ndarray and value.dtype.kind in "biufc":
+                return self.pack_container("array", value, depth)
+            if kind is numpy.ndarray:
+                return ["table", value]
+            if issubclass(kind, numpy.generic) and type(value.item()) in LEAVES:
+                return value.item()
+        return self.pack_object(value, depth)
+
+    def pack_container(self, tag: str, container: Any, depth: int) -> list[Any]:
+        if id(container) in self.shared_numbers:
+            return ["same", self.shared_numbers[id(container)]]
+        items = values.contents(container)
+        self.share(container, items)
+        if tag == "array":
+            return [tag, container]
+        if setting := values.SETTINGS.get(type(container)):
+            items = [getattr(container, setting), *items]
+        return [tag, *self.pack_contents(container, items, depth)]
+
+    def pack_object(self, value: Any, depth: int) -> list[Any]:
+        kind = type(value)
+        if issubclass(kind, type):
+            return self.pack_class(value)
+        tag, data = "object", []
+        if issubclass(kind, BaseException):
+            tag, data = "error", [None] if self.terse else [value.__cause__, *value.args]
+        elif issubclass(kind, mirrors.IMMUTABLE):
+            data = [mirrors.data_of(value)]
+        packed = [tag, self.pack_class(kind, tag == "error"), *self.pack_all(data, depth)]
+        self.remember(value)
+        return packed
+
+    def pack_class(self, kind: type, by_name: bool = False) -> list[Any]:
+        if by_name and (name := values.library_name(kind)) in values.NAMED and name:
+            return ["name", *name]
+        if id(kind) in self.numbers:
+            return ["known", self.numbers[id(kind)]]
+        ancestors = [self.pack_class(base, True) for base in kind.__mro__[1:-1]]
+        self.remember(kind)
+        return ["class", kind.__name__, " ".join(mirrors.traits(kind)), *ancestors]
+
+    # Reading.
+
+    def read(self, message: list[Any]) -> tuple[str, list[Any]]:
+        verb, changes, packed, dropped = message[:4]
+        self.unfilled = unfilled = []
+        try:
+            for number, *items in changes:
+                self.settle(number, self.shared[number][0], self.unpack_all(items))
+            parts = self.unpack_parts(verb, packed)
+        finally:
+            self.unfilled = None
+        for number in dropped:
+            self.unshare(number)
+        for number, container, items in unfilled:
+            self.settle(number, container, items)
+        return verb, parts
+
+    def unpack_parts(self, verb: str, packed: list[Any]) -> list[Any]:
+        return self.unpack_all(packed)
+
+    def settle(self, number: int, container: Any, items: list[Any]) -> None:
+        if type(container) is not list and self.unfilled is not None:
+            # Hashing a mirror is a request, which must wait until this message is read.
+            self.unfilled.append((number, container, items))
+            return
+        values.fill(container, items)
+        if number in self.shared:
+            self.shared[number] = (container, values.contents(container))
+
+    def unpack_all(self, items: list[Any]) -> list[Any]:
+        return [item if type(item) in LEAVES else self.unpack(item) for item in items]
+
+    def unpack(self, node: list[Any]) -> Any:
+        if type(node) is not list:
+            raise WireError("not a value")
+        tag, *rest = node
+        if tag in values.MUTABLE:
+            return self.unpack_container(values.MUTABLE[tag], rest)
+        if tag == "known":
+            return self.objects[rest[0]]
+        if tag == "same":
+            return self.shared[rest[0]][0]
+        if tag in ("array", "table"):
+            if type(rest[0]) is not sys.modules["numpy"].ndarray:
+                raise WireError("not an array")
+            if tag == "array":
+                self.share(rest[0], values.contents(rest[0]))
+            return rest[0]
+        return self.build(tag, self.unpack_all(rest))
+
+    def unpack_container(self, kind: type, rest: list[Any]) -> Any:
+        number = self.count
+        container = kind()
+        self.share(container, [])
+        items = self.unpack_all(rest)
+        if kind in values.SETTINGS:
+            setting = items.pop(0)
+            container.__init__(*((), setting) if hasattr(kind, "maxlen") else (setting,))
+        self.settle(number, container, items)
+        return container
+
+    def build(self, tag: str, parts: list[Any]) -> Any:
+        if tag == "tuple":
+            return tuple(parts)
+        if tag == "frozenset":
+            return frozenset(values.spread(parts))
+        if tag == "name":
+            return self.named(*parts)
+        if tag == "class" and len(parts) < _MAX_ANCESTORS:
+            return self.remember(mirrors.mirror_class(self, parts[0], parts[2:], parts[1].split()))
+        if tag == "object" and type(parts[0]) is mirrors.MirrorClass:
+            return self.remember(mirrors.mirror_object(parts[0], parts[1:]))
+        if tag == "error" and issubclass(parts[0], BaseException):
+            return self.remember(_error(parts[0], parts[1], parts[2:]))
+        return values.FROZEN[tag][1](*parts)
+
+    # The two tables.
+
+    def remember(self, value: Any) -> Any:
+        self.numbers[id(value)] = len(self.objects)
+        self.objects.append(value)
+        return value
+
+    def share(self, container: Any, items: list[Any]) -> None:
+        self.shared[self.count] = (container, items)
+        self.shared_numbers[id(container)] = self.count
+        self.count += 1
+
+    def unshare(self, number: int) -> None:
+        del self.shared_numbers[id(self.shared.pop(number)[0])]
+
+    def rewind(self, objects: int, containers: int) -> None:
+        """Forget all but the first objects and containers, so that numbers start again."""
+        for value in self.objects[objects:]:
+            self.numbers.pop(id(value), None)
+        del self.objects[objects:]
+        for number in [n for n in self.shared if n >= containers]:
+            self.unshare(number)
+        self.count = containers
+
+    # What the other end may ask for.
+
+    def do_call(self, function: Any, names: tuple[str, ...], *args: Any) -> Any:
+        cut = len(args) - len(names)
+        return function(*args[:cut], **dict(zip(names, args[cut:], strict=True)))
+
+    def do_getattr(self, value: Any, name: str) -> Any:
+        return getattr(value, name)
+
+    def do_setattr(self, value: Any, name: str, new: Any) -> None:
+        setattr(value, name, new)
+
+    def do_special(self, value: Any, name: str, *args: Any) -> Any:
+        if name not in mirrors.BINARY:
+            return mirrors.SPECIAL[name](value, *args)
+        # Only this operand is tried: the other end goes on to the reflected method by itself.
+        method = getattr(type(value), name, None)
+        return NotImplemented if method is None else method(value, *args)
+
+
+def _error(kind: Any, cause: Any, args: list[Any]) -> BaseException:
+    error: BaseException
+    if is_mirror(kind):
+        error = mirrors.mirror_object(kind, args)
+    else:
+        try:
+            error = kind(*args)
+        except TypeError:  # its constructor takes something else than its `args`
+            error = kind.__new__(kind)
+            error.args = tuple(args)
+    if cause is not None:
+        error.__cause__ = cause
+    return error

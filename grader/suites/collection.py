@@ -1,0 +1,258 @@
+"""A suite collected by pytest, whose tests can be run any number of times.
+
+What the files computed as they were imported holds for every student who gives the same replies
+to the same requests, so one collection serves them all.
+"""
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pytest
+from _pytest.config import ConftestImportFailure, _prepareconfig
+from _pytest.runner import runtestprotocol
+from msgspec import Struct
+
+from grader.course.records import Exercise
+from grader.sandbox.interface import Budget
+from grader.sandbox.session import Session
+from grader.suites import given, replay, state
+from grader.suites.bridge import Bridge
+from grader.suites.files import Files
+from grader.suites.missing import Missing
+from grader.suites.importer import Importer
+from grader.suites.limits import Halt
+from grader.suites.module import student_module
+from grader.suites.records import Norm, Transcript
+from grader.suites.surroundings import Surroundings
+
+# They print, write files, or take over signals, hooks and loggers of the whole process.
+_UNPLUGGED = (
+    *("terminal", "pastebin", "junitxml", "doctest", "cacheprovider", "stepwise", "setupplan"),
+    *("setuponly", "unraisableexception", "threadexception", "warnings", "logging"),
+    *("faulthandler", "debugging"),
+)
+
+
+class Report(Struct):
+    """How one test went."""
+
+    error: BaseException | None = None  # the first
+    skipped: bool = False  # or expected to fail
+
+    @property
+    def passed(self) -> bool:
+        return self.error is None and not self.skipped
+
+
+def files_of(exercise: Exercise) -> list[str]:
+    named = (test.partition("::")[0] for group in exercise.groups for test in group.tests)
+    return [name for name in dict.fromkeys(named) if (exercise.folder / name).exists()]
+
+
+class Collection:
+    """It is also the plugin through which pytest reports."""
+
+    def __init__(self, exercise: Exercise, exported: tuple[str, ...]) -> None:
+        self.exercise = exercise
+        self.folder = folder = exercise.folder.resolve()
+        self.files = files_of(exercise)
+        places = [place for name in self.files for place in (folder / name / "_").parents]
+        roots = [p for p in dict.fromkeys(places) if p.is_relative_to(folder) and p.is_dir()]
+        self.surroundings = Surroundings(folder, roots)
+        self.importer = Importer(folder, self.start_hypothesis)
+        self.scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
+        self.temporary = Path(self.scratch.name).resolve()
+        (self.temporary / "files").mkdir()
+        files = Files(self.temporary, folder)
+        self.bridge = Bridge(exercise, self.importer, self.surroundings, files)
+
+        def star() -> list[str]:  # a name that no file mentions need not be the student's too
+            return [n for n in exported if n in self.importer.words or n in exercise.names]
+
+        for name in (*exercise.uses, exercise.id):
+            self.surroundings.add(student_module(name, self.bridge, star))
+        self.items: dict[str, pytest.Function] = {}
+        self.cases: dict[tuple[str, int], pytest.Function] = {}
+        self.errors: list[tuple[str, BaseException]] = []  # met while collecting, with their file
+        self.skipped_files: list[str] = []
+        self.uses_hypothesis = False
+        self.shares_fixtures = False
+        self.report = Report()
+        self.imports = Transcript()
+        self.pristine: bytes | None = None
+
+    def start_hypothesis(self) -> None:
+        if not self.uses_hypothesis:
+            self.uses_hypothesis = True
+            given.use_steady_profile(self.surroundings.exits)
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        with self.surroundings.entered(self.importer):
+            if self.uses_hypothesis:
+                given.use_steady_profile(self.surroundings.exits)
+            yield
+        for path in self.temporary.glob("*/*"):  # one student's files must not reach the next
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink()
+
+    def collect(self, session: Session, budget: Budget, norm: Norm | None) -> None:
+        """Import the files, for a student whose module has just been loaded."""
+        bridge = self.bridge
+        bridge.begin(session, budget, norm)
+        bridge.log = log = []
+        self.surroundings.reseed()
+        try:
+            items = self._collect()
+        except ConftestImportFailure as failure:
+            self.errors.append((str(failure.path), failure.cause))
+            items = []
+        except (Exception, Halt, SystemExit, pytest.skip.Exception) as error:
+            self.errors.append((self.files[0], error))
+            items = []
+        self.raise_fault()
+        bridge.importing, bridge.log = False, None
+        requests, replies = zip(*log, strict=True) if log else ((), ())
+        self.imports = Transcript(requests, replies, tuple(range(len(log))))
+        self.marks = (len(bridge.objects), bridge.count)
+        self.shared = dict(bridge.shared)
+        self._index([item for item in items if isinstance(item, pytest.Function)])
+        self.pristine = None if bridge.broken else self._fingerprint()
+
+    def _collect(self) -> list[pytest.Item]:
+        arguments = [
+            *("-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--disable-plugin-autoload"),
+            *("--assert=plain", "--capture=no", f"--basetemp={self.temporary / 'pytest'}"),
+            *(f"-pno:{name}" for name in _UNPLUGGED),
+            *(f"./{name}" for name in self.files),
+        ]
+        config = _prepareconfig(arguments, [self])
+        vars(config.option).update(verbose=0, tbstyle="no", usepdb=False, trace=False)
+        config._do_configure()
+        self.session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=self.session)
+        return list(self.session.perform_collect())
+
+    def _index(self, items: list[pytest.Function]) -> None:
+        seen: Counter[str] = Counter()
+        for item in items:
+            function = item.nodeid.partition("[")[0]
+            self.items[item.nodeid] = self.cases[function, seen[function]] = item
+            seen[function] += 1
+            # Describing a failure costs more than the test, and would ask the student for `repr`s.
+            vars(item).update(repr_failure=_no_description, _repr_failure_py=_no_description)
+            if self.uses_hypothesis:
+                given.steady(item.function)
+
+    def _fingerprint(self) -> bytes | None:
+        specs = (getattr(item, "callspec", None) for item in self.items.values())
+        return state.fingerprint(self.importer, [spec.params for spec in specs if spec])
+
+    def is_pristine(self) -> bool:
+        return self.pristine is not None and self.pristine == self._fingerprint()
+
+    def adopt(self, session: Session, budget: Budget) -> bool:
+        """Bring a student whose module has just been loaded to where the imports left off."""
+        if not replay.matches(self.imports, 0, len(self.imports.requests), session, budget):
+            return False
+        bridge = self.bridge
+        bridge.rewind(*self.marks)
+        bridge.shared = dict(self.shared)
+        bridge.shared_numbers = {id(entry[0]): number for number, entry in self.shared.items()}
+        bridge.broken = False
+        return True
+
+    def run(
+        self,
+        item: pytest.Function,
+        following: pytest.Function | None,
+        *,
+        rewind: bool,
+        draws: bytes | list[bytes | None] | None = None,
+    ) -> Report:
+        """Run a test, after `bridge.begin`. `draws` is replayed, or if it is a list, filled."""
+        self.report, self.draws = Report(), draws
+        self.surroundings.reseed()
+        vars(item).pop("_excinfo", None)  # unittest's errors from the last run
+        usual, tempfile.tempdir = tempfile.tempdir, str(self.temporary / "files")
+        try:
+            self.bridge.start_test(self.marks if rewind else None)
+            runtestprotocol(item, log=False, nextitem=following)
+        except (Halt, pytest.exit.Exception) as error:
+            self.report.error = self.report.error or error
+            self.tear_down()
+        finally:
+            tempfile.tempdir = usual
+        self.raise_fault()
+        if self.bridge.meter.verdict and not self.report.error:
+            self.report.error = Halt()
+        return self.report
+
+    def tear_down(self) -> None:
+        """End the fixtures that were kept for a test that will not run."""
+        while self.items and self.session._setupstate.stack:
+            pytest.CallInfo.from_call(
+                lambda: self.session._setupstate.teardown_exact(None), "teardown", KeyboardInterrupt
+            )
+
+    def raise_fault(self) -> None:
+        if fault := self.bridge.fault:
+            self.pristine = None
+            raise fault
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
+        vars(collector).update(repr_failure=_no_description)
+        report = yield
+        if report.failed:
+            error = report.call.excinfo.value
+            wrapped = isinstance(error, collector.CollectError | ConftestImportFailure)
+            self.errors.append((str(collector.path), wrapped and error.__cause__ or error))
+        elif report.skipped:
+            self.skipped_files.append(collector.nodeid)
+        return report
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, Any]:
+        before = self.bridge.meter.messages
+        value = yield
+        if fixturedef.scope != "function" and not fixturedef.argname.startswith("tmp"):
+            self.shares_fixtures |= value is not None or self.bridge.meter.messages > before
+        return value
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, Any, Any]:
+        test = item.obj
+        body = test.hypothesis.inner_test if given.is_given(test) else item.function
+        if code := getattr(body, "__code__", None):
+            for name in code.co_names:  # `assert callable(f)` would not notice
+                if type(body.__globals__.get(name)) is Missing:
+                    body.__globals__[name]()
+        with ExitStack() as exits:
+            if isinstance(self.draws, list) and given.is_given(test):
+                exits.enter_context(given.drawing(test, self.draws))
+            elif isinstance(self.draws, bytes):
+                exits.callback(setattr, item, "obj", test)
+                item.obj = given.replaying(test, self.draws)
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        report = yield
+        if report.skipped or hasattr(report, "wasxfail"):
+            self.report.skipped = True
+        elif report.failed and not self.report.error:
+            self.report.error = call.excinfo.value if call.excinfo else AssertionError()
+        return report
+
+
+def _no_description(*args: object, **kwargs: object) -> str:
+    return ""

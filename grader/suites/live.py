@@ -1,0 +1,199 @@
+"""Runs a suite in pytest for one student.
+
+As under plain pytest, the tests run in order on one copy of the student's module. It is loaded
+again only after a test has cost the process.
+"""
+
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import pytest
+
+from grader.course.records import Exercise
+from grader.results import Verdict
+from grader.sandbox.interface import Budget, Stopped
+from grader.sandbox.session import Session
+from grader.suites import replay
+from grader.suites.bridge import STOPPED
+from grader.suites.collection import Collection, Report
+from grader.suites.records import Outcome, Recording, Test
+from grader.suites.replay import Rehearsal
+
+_FREE_LOOPS = 2  # tests that may run out of time without taking it from the other groups
+_MAX_KEPT = 32
+_kept: OrderedDict[tuple[object, ...], Collection] = OrderedDict()
+
+
+class _Inconsistent(Exception):
+    """A test that matched in the rehearsal no longer does."""
+
+
+def run(
+    exercise: Exercise,
+    recording: Recording,
+    groups: Mapping[str, Sequence[str]],
+    session: Session,
+    budget: Budget,
+    rehearsal: Rehearsal | None,
+) -> dict[str, Outcome]:
+    """The groups that fail."""
+    seconds = budget.seconds
+    rehearsal = rehearsal or Rehearsal(False)
+    try:
+        return _Run(exercise, recording, groups, session, budget, rehearsal).everything()
+    except _Inconsistent:
+        session.close()
+        budget.seconds = seconds
+        cautious = Rehearsal(False, imports=rehearsal.imports)
+        return _Run(exercise, recording, groups, session, budget, cautious).everything()
+
+
+class _Run:
+    def __init__(
+        self,
+        exercise: Exercise,
+        recording: Recording,
+        groups: Mapping[str, Sequence[str]],
+        session: Session,
+        budget: Budget,
+        rehearsal: Rehearsal,
+    ) -> None:
+        self.exercise = exercise
+        self.recording = recording
+        self.session = session
+        self.budget = budget
+        self.alike = rehearsal.alike
+        self.key = (exercise.folder, exercise.id, exercise.version, rehearsal.imports)
+        self.groups: dict[str, list[str]] = {test.id: [] for test in recording.tests}
+        for group, ids in groups.items():
+            for id in ids:
+                self.groups[id].append(group)
+        self.todo = list(recording.tests)
+        self.loops = 0
+        self.failed: dict[str, Outcome] = {}
+
+    def everything(self) -> dict[str, Outcome]:
+        while self.undecided():
+            if self.budget.seconds <= 0:
+                self.fail_the_rest(Verdict.TIMEOUT)
+            else:
+                try:
+                    self.until_the_process_is_lost()
+                except Stopped as stop:  # the module cannot even be loaded
+                    self.fail_the_rest(STOPPED.get(stop.reason, Verdict.ERROR))
+        return self.failed
+
+    def is_needed(self, test: Test) -> bool:
+        return any(group not in self.failed for group in self.groups[test.id])
+
+    def undecided(self) -> bool:
+        return any(map(self.is_needed, self.todo))
+
+    def fail(self, test: Test, verdict: Verdict) -> None:
+        for group in self.groups[test.id]:
+            self.failed.setdefault(group, Outcome(verdict, test.name))
+
+    def fail_the_rest(self, verdict: Verdict) -> None:
+        for test in self.todo:
+            self.fail(test, verdict)
+
+    @contextmanager
+    def slice(self) -> Iterator[Budget]:
+        """The time for one test."""
+        seconds = min(self.budget.seconds, self.exercise.seconds)
+        part = Budget(seconds)
+        try:
+            yield part
+        finally:
+            if part.seconds <= 0 and self.loops < _FREE_LOOPS:
+                self.loops += 1
+            else:
+                self.budget.seconds -= max(0, seconds - max(0, part.seconds))
+
+    def until_the_process_is_lost(self) -> None:
+        self.session.reload()
+        kept = _kept.pop(self.key, None)
+        if kept:
+            with self.slice() as budget:
+                adopted = kept.adopt(self.session, budget)
+            if not adopted:
+                self.session.close()
+                self.session.reload()
+                kept = None
+        collection = kept or Collection(self.exercise, self.recording.exported)
+        with collection.entered():
+            if not kept:
+                with self.slice() as budget:
+                    collection.collect(self.session, budget, self.recording.importing)
+            if collection.bridge.broken:
+                self.fail_the_rest(collection.bridge.meter.verdict or Verdict.ERROR)
+            else:
+                self.run_tests(collection)
+            if collection.is_pristine():
+                _kept[self.key] = collection
+        if self.key not in _kept:
+            collection.scratch.cleanup()
+        elif len(_kept) > _MAX_KEPT:
+            _kept.popitem(last=False)[1].scratch.cleanup()
+
+    def run_tests(self, collection: Collection) -> None:
+        independent = self.recording.independent
+        transcript = self.recording.transcript
+        if collection.imports.replies != transcript.replies[: self.recording.importing.messages]:
+            self.alike = frozenset()
+        changed = False  # pytest has run a test since the files were last seen to be pristine
+        while self.undecided() and self.budget.seconds > 0:
+            test = self.todo.pop(0)
+            if changed and independent:
+                # A student can change the files' data, through an argument.
+                independent, changed = collection.is_pristine(), False
+            with self.slice() as budget:
+                if independent and test.id in self.alike:
+                    if not replay.matches(transcript, test.start, test.stop, self.session, budget):
+                        raise _Inconsistent
+                    continue
+                verdict = self.run_test(collection, test, budget, independent)
+            changed = True
+            if verdict is not Verdict.PASSED:
+                self.fail(test, verdict)
+                if collection.bridge.broken:
+                    # Its neighbours would probably loop too, and their groups are lost already.
+                    lost = set(self.groups[test.id])
+                    self.todo = [
+                        t
+                        for t in self.todo
+                        if self.is_needed(t) or lost.isdisjoint(self.groups[t.id])
+                    ]
+                    break
+        collection.bridge.begin(
+            self.session, Budget(self.exercise.seconds), self.recording.importing
+        )
+        collection.tear_down()
+        collection.raise_fault()
+
+    def run_test(
+        self, collection: Collection, test: Test, budget: Budget, independent: bool
+    ) -> Verdict:
+        item = _item(collection, test)
+        if item is None:  # its file could not be imported with this student's module
+            return Verdict.ERROR
+        later = () if independent else (_item(collection, t) for t in self.todo)
+        bridge = collection.bridge
+        bridge.begin(self.session, budget, test.norm)
+        following = next(filter(None, later), None)
+        report = collection.run(item, following, rewind=independent, draws=test.draws)
+        return bridge.meter.verdict or _verdict(report, bridge.raised)
+
+
+def _item(collection: Collection, test: Test) -> pytest.Function | None:
+    # The id of a case may hold a value of the student's.
+    return collection.items.get(test.id) or collection.cases.get(
+        (test.id.partition("[")[0], test.case)
+    )
+
+
+def _verdict(report: Report, raised: list[BaseException]) -> Verdict:
+    if report.passed:
+        return Verdict.PASSED
+    return Verdict.ERROR if any(report.error is error for error in raised) else Verdict.WRONG

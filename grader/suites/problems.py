@@ -1,0 +1,85 @@
+"""What an author is told about a suite that does not work with the reference."""
+
+from pathlib import Path
+from traceback import walk_tb
+
+import pytest
+
+from grader.course.records import Exercise, Group
+from grader.errors import Problem
+from grader.guest.mirrors import is_mirror
+from grader.i18n import Catalogue, Text, printable
+from grader.results import Verdict
+from grader.suites.collection import Collection
+
+_ = Catalogue("suites")
+
+
+def no_match(exercise: Exercise, group: Group, wanted: str) -> Problem:
+    text = _(
+        "`{test}` matches no test. Give a pytest file under `exercises/`, or "
+        "`file.py::test_name`; the names of tests start with `test`.",
+        test=wanted,
+    )
+    return exercise.problem(group.line, text)
+
+
+def not_collected(collection: Collection, file: str, error: BaseException) -> Problem:
+    text = _(
+        "This file cannot be imported: {error}. Correct it; it must import the student's code "
+        "from `{module}`.",
+        error=_cause(collection, error),
+        module=collection.exercise.id,
+    )
+    return _at(collection, error, collection.folder / file, 1, text)
+
+
+def failed(collection: Collection, item: pytest.Function, error: BaseException) -> Problem:
+    name, cause = item.originalname, _cause(collection, error)
+    if collection.bridge.meter.verdict is Verdict.TIMEOUT:
+        text = _(
+            "`{test}` takes too long with the reference. Make it shorter, or raise `seconds`.",
+            test=name,
+        )
+    elif collection.bridge.meter.verdict or isinstance(error, OSError):
+        text = _(
+            "`{test}` cannot be served from the sandbox: {error}. Rewrite it with what the "
+            "guide to pytest suites allows, or mark it with `@pytest.mark.skip`.",
+            test=name,
+            error=cause,
+        )
+    else:
+        text = _(
+            "`{test}` fails with the reference: {error}. Correct the test or the reference. If it "
+            "passes under plain pytest, it needs something that cannot reach the sandbox: see the "
+            "guide to pytest suites.",
+            test=name,
+            error=cause,
+        )
+    return _at(collection, error, item.path, (item.location[1] or 0) + 1, text)
+
+
+def _cause(collection: Collection, error: BaseException) -> Text:
+    meter = collection.bridge.meter
+    if meter.reason == "too large or too deep" or meter.verdict is Verdict.MEMORY:
+        return _("a value is too large or too deeply nested")
+    if meter.reason == "NoInput":
+        return _("`input()` is called, and the test has not replaced it")
+    if meter.verdict:
+        return Text.same(f"`{meter.reason}`") if meter.reason else _("the reference was stopped")
+    if isinstance(error, pytest.FixtureLookupError):
+        return _("there is no fixture `{name}`", name=error.argname)
+    message = " ".join(str(error.args if is_mirror(error) else error).split())[:200]
+    shown = f"{type(error).__name__}: {message}".removesuffix(": ").replace("`", "'")
+    return Text.same(f"`{printable(shown)}`")
+
+
+def _at(collection: Collection, error: BaseException, path: Path, line: int, text: Text) -> Problem:
+    """A problem at the innermost line of the suite that the error went through."""
+    places = [(frame.f_code.co_filename, n) for frame, n in walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and not is_mirror(error):
+        places.append((error.filename or "", error.lineno or 1))
+    for file, number in places:
+        if file.endswith(".py") and Path(file).is_relative_to(collection.folder):
+            path, line = Path(file), number
+    return Problem(path.relative_to(collection.folder.parent).as_posix(), line, text)

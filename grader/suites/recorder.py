@@ -1,0 +1,155 @@
+"""Runs a suite on the reference: once to learn what it is like, then to make the transcript."""
+
+import pickle
+
+import pytest
+from msgspec import Struct
+
+from grader.course.records import Exercise
+from grader.errors import Problem
+from grader.sandbox.interface import Budget
+from grader.sandbox.session import Session, order
+from grader.suites import problems, secrecy
+from grader.suites.collection import Collection, files_of
+from grader.suites.records import Norm, Recording, Test, Transcript
+
+
+class _Plan(Struct):
+    """How the tests are to be run."""
+
+    draws: dict[str, bytes | None]  # for each test to run
+    independent: bool
+
+
+class _Pass(Struct):
+    """What one run of the suite showed."""
+
+    collection: Collection
+    importing: Norm
+    log: list[tuple[bytes, bytes]]
+    selected: dict[str, list[str]] = {}  # by group
+    tests: list[Test] = []  # those that passed
+    skipped: list[str] = []
+    failed: dict[str, Problem] = {}
+    problems: list[Problem] = []
+    independent: bool = True
+    seconds: float = 0.0
+
+
+def record(exercise: Exercise, session: Session) -> Recording:
+    if not files_of(exercise):
+        missing = [
+            problems.no_match(exercise, g, test) for g in exercise.groups for test in g.tests
+        ]
+        return Recording(groups={g.id: () for g in exercise.groups}, problems=tuple(missing))
+    exported = _exported(exercise, session)
+    first = _run(exercise, session, exported, None)
+    faults = [*first.problems, *first.failed.values()]
+    plan = _Plan({test.id: test.draws for test in first.tests}, first.independent)
+    while (last := _run(exercise, session, exported, plan)).failed or (
+        plan.independent and not last.independent
+    ):
+        # Give up the shortcuts one by one; a test that still fails is not repeatable.
+        if replayed := [id for id in last.failed if plan.draws[id]]:
+            plan.draws.update(dict.fromkeys(replayed))
+        elif plan.independent:
+            plan.independent = False
+        else:
+            faults += last.failed.values()
+            plan.draws = {id: draws for id, draws in plan.draws.items() if id not in last.failed}
+    requests, replies = zip(*last.log, strict=True) if last.log else ((), ())
+    passed = {test.id for test in last.tests}
+    return Recording(
+        groups={g: tuple(id for id in ids if id in passed) for g, ids in first.selected.items()},
+        skipped=(*first.collection.skipped_files, *first.skipped, *last.skipped),
+        problems=tuple(dict.fromkeys(faults)),
+        tests=tuple(last.tests),
+        exported=exported,
+        importing=last.importing,
+        transcript=Transcript(requests, replies, secrecy.cuts(requests, replies), last.seconds),
+        independent=plan.independent,
+    )
+
+
+def _exported(exercise: Exercise, session: Session) -> tuple[str, ...]:
+    session.reload()
+    request = pickle.dumps(["exported", [], [], [], False, False])
+    reply = session.ask_for(list, order("proxy", [request]), Budget(exercise.seconds))
+    return tuple(reply[2][0][1:])
+
+
+def _run(
+    exercise: Exercise, session: Session, exported: tuple[str, ...], plan: _Plan | None
+) -> _Pass:
+    session.close()  # files that the last run wrote go with it
+    session.reload()
+    collection = Collection(exercise, exported)
+    with collection.entered():
+        collection.collect(session, Budget(exercise.seconds), None)
+        imports = collection.imports
+        log = list(zip(imports.requests, imports.replies, strict=True))
+        done = _Pass(collection, collection.bridge.meter.used(), log)
+        done.problems += (problems.not_collected(collection, *e) for e in collection.errors)
+        _select(exercise, done)
+        wanted = plan.draws if plan else {id for ids in done.selected.values() for id in ids}
+        cases = [(case, i) for (_, case), i in collection.cases.items() if i.nodeid in wanted]
+        for index, (case, item) in enumerate(cases, 1):
+            alone = (plan and plan.independent) or index == len(cases)
+            _run_test(done, session, item, case, None if alone else cases[index][1], plan)
+        done.independent &= not collection.shares_fixtures
+    collection.scratch.cleanup()
+    return done
+
+
+def _select(exercise: Exercise, done: _Pass) -> None:
+    collection = done.collection
+    for group in exercise.groups:
+        ids: list[str] = []
+        for wanted in group.tests:
+            name, separator, rest = wanted.partition("::")
+            path = (collection.folder / name).resolve()
+            prefix = path.relative_to(collection.folder).as_posix() + separator + rest
+            inside = tuple(prefix + mark for mark in ("::", "[", "/"))
+            found = [id for id in collection.items if id == prefix or id.startswith(inside)]
+            excused = collection.errors or prefix.partition("::")[0] in collection.skipped_files
+            if not found and not excused:
+                done.problems.append(problems.no_match(exercise, group, wanted))
+            ids += found
+        done.selected[group.id] = list(dict.fromkeys(ids))
+
+
+def _run_test(
+    done: _Pass,
+    session: Session,
+    item: pytest.Function,
+    case: int,
+    following: pytest.Function | None,
+    plan: _Plan | None,
+) -> None:
+    collection, id = done.collection, item.nodeid
+    bridge, seconds = collection.bridge, collection.exercise.seconds
+    if bridge.broken:
+        collection.tear_down()
+        session.reload()
+        collection.adopt(session, Budget(seconds))
+    bridge.begin(session, Budget(seconds), None)
+    bridge.log, start = done.log, len(done.log)
+    noted: list[bytes | None] = []
+    draws = plan.draws[id] if plan else None
+    rewind = bool(plan and plan.independent)
+    report = collection.run(item, following, rewind=rewind, draws=draws if plan else noted)
+    done.independent = done.independent and collection.is_pristine()
+    done.seconds += bridge.meter.spent(seconds)
+    if noted and None not in noted and not hasattr(item.function, "__wrapped__"):
+        draws = pickle.dumps(noted, 4)
+    if report.error:
+        done.failed[id] = problems.failed(collection, item, report.error)
+    elif report.skipped:
+        done.skipped.append(id)
+    else:
+        norm, name = bridge.meter.used(), item.originalname
+        done.tests.append(
+            Test(
+                id=id, name=name, case=case, norm=norm, start=start, stop=len(done.log), draws=draws
+            )
+        )

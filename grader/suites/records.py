@@ -1,0 +1,51 @@
+"""What is kept of a suite's run on the reference, and what a run on a student gives."""
+
+from msgspec import Struct
+
+from grader.errors import Problem
+from grader.results import Verdict
+
+
+class Outcome(Struct, frozen=True):
+    verdict: Verdict
+    test: str = ""  # the function's name of the first test that failed
+
+
+class Norm(Struct, frozen=True):
+    """What the reference needed in one test. A student's limits follow from it."""
+
+    messages: int = 0
+    size: int = 0  # bytes in the replies
+    turns: int = 0  # of the test's own loops
+    # What only a test written for it may be put through: see `Bridge.allows`.
+    liberties: frozenset[str] = frozenset()
+
+
+class Test(Struct, frozen=True, kw_only=True):
+    id: str  # pytest's node id
+    name: str
+    case: int  # its position among the cases of a parametrized function
+    norm: Norm
+    start: int  # its messages in the transcript
+    stop: int
+    draws: bytes | None = None  # the pickled arguments of a `@given` test
+
+
+class Transcript(Struct, frozen=True):
+    """Every message to the reference, and each reply."""
+
+    requests: tuple[bytes, ...] = ()
+    replies: tuple[bytes, ...] = ()
+    cuts: tuple[int, ...] = ()  # requests that wait until the replies before them are checked
+    seconds: float = 0.0
+
+
+class Recording(Struct, frozen=True, kw_only=True):
+    groups: dict[str, tuple[str, ...]] = {}  # the tests that the reference passes
+    skipped: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    tests: tuple[Test, ...] = ()  # in the order in which they run
+    exported: tuple[str, ...] = ()  # the reference's names, for `import *`
+    importing: Norm = Norm()  # importing the files makes the transcript's first messages
+    transcript: Transcript = Transcript()
+    independent: bool = False  # no test leaves anything behind in the pytest files

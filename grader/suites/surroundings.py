@@ -1,0 +1,147 @@
+"""The state of the process that a suite sees, kept apart from that of the grader, of other suites
+and of a pytest run that the grader may itself be part of."""
+
+import builtins
+import io
+import random
+import sys
+import time
+import unittest.case
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import pytest
+
+_RANDOM = ("random", "randint", "randrange", "uniform", "choice", "choices", "sample", "shuffle")
+# What a test may replace to script the student's code.
+_WATCHED: list[tuple[ModuleType, str]] = [
+    *((builtins, name) for name in ("input", "print", "open")),
+    *((random, name) for name in _RANDOM),
+    (sys, "stdin"),
+    (time, "sleep"),
+    (time, "time"),
+]
+_PYTEST_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_CURRENT_TEST", "PYTEST_DEBUG")
+
+
+class _Sink(io.TextIOBase):
+    encoding = "utf-8"
+
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+class Surroundings:
+    def __init__(self, folder: Path, roots: list[Path]) -> None:
+        self.folder = folder
+        self.roots = [str(root) for root in roots]  # where the suite's imports are found
+        self.names = {p.stem for root in roots for p in root.iterdir() if _is_module(p)}
+        self.names -= sys.stdlib_module_names
+        self.modules: dict[str, ModuleType] = {}  # the suite's, while it is not running
+        self.sink = _Sink()
+        self.seeds: list[Any] = []
+        self.originals: list[tuple[ModuleType, str, Any]] = []
+        self.filters: object = None
+        self.exits = ExitStack()
+
+    @contextmanager
+    def entered(self, finder: Any) -> Iterator[None]:
+        with ExitStack() as self.exits:
+            patch = self.exits.enter_context(pytest.MonkeyPatch.context())
+            self.exits.enter_context(self._own_modules())
+            self.exits.enter_context(chdir(self.folder))
+            self.exits.enter_context(warnings.catch_warnings())
+            self.exits.callback(random.setstate, random.getstate())
+            warnings.simplefilter("ignore")
+            self.filters = warnings.filters
+            for name in _PYTEST_VARIABLES:
+                patch.setenv(name, "")
+            patch.setattr(sys, "path", [*self.roots, *sys.path])
+            patch.setattr(sys, "meta_path", [finder, *sys.meta_path])
+            patch.setattr(sys, "stdin", io.StringIO())
+            patch.setattr(sys, "stdout", self.sink)
+            patch.setattr(sys, "stderr", self.sink)
+            patch.setattr(random, "seed", self._seed)
+            # Nobody reads unittest's messages, and a diff of two long lists takes minutes.
+            patch.setattr(unittest.case, "difflib", SimpleNamespace(ndiff=lambda a, b: ()))
+            patch.setattr(unittest.case, "pprint", SimpleNamespace(pformat=lambda value: ""))
+            self.originals = [(module, name, getattr(module, name)) for module, name in _WATCHED]
+            self.exits.callback(
+                self.apply, self.originals
+            )  # a test may have assigned and not undone
+            yield
+
+    @contextmanager
+    def _own_modules(self) -> Iterator[None]:
+        def take() -> dict[str, ModuleType]:
+            tops = self.names & sys.modules.keys()
+            inner = tuple(f"{name}." for name in tops if hasattr(sys.modules[name], "__path__"))
+            names = [*tops, *(n for n in sys.modules if n.startswith(inner))] if inner else tops
+            return {name: sys.modules.pop(name) for name in names}
+
+        hidden = take()
+        sys.modules.update(self.modules)
+        try:
+            yield
+        finally:
+            self.modules = take()
+            sys.modules.update(hidden)
+
+    def add(self, module: ModuleType) -> None:
+        self.names.add(module.__name__)
+        self.modules[module.__name__] = module
+
+    def _seed(self, a: Any = None, version: int = 2) -> None:
+        self.seeds = [0 if a is None else a]
+        _seed(self.seeds[0], version)
+
+    def reseed(self) -> None:
+        self.seeds = []
+        _seed(0)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed(0)
+
+    def take_seeds(self) -> list[Any]:
+        seeds, self.seeds = self.seeds, []
+        return seeds
+
+    def listening(self) -> bool:
+        return sys.stdout is not self.sink or sys.stderr is not self.sink
+
+    def _replaced(self) -> list[tuple[ModuleType, str, Any]]:
+        return [entry for entry in self.originals if getattr(entry[0], entry[1]) is not entry[2]]
+
+    def patches(self) -> tuple[tuple[str, str, Any], ...]:
+        found = [
+            (module.__name__, name, getattr(module, name)) for module, name, _ in self._replaced()
+        ]
+        if warnings.filters is not self.filters:  # `pytest.warns` is waiting
+            found.append(("warnings", "warn", _warn))
+        return tuple(found)
+
+    def lift_patches(self) -> list[tuple[ModuleType, str, Any]]:
+        """The sandbox's own code needs the real `open` and `time`. Gives what to `apply` after."""
+        originals = self._replaced()
+        patches = [(module, name, getattr(module, name)) for module, name, _ in originals]
+        self.apply(originals)
+        return patches
+
+    @staticmethod
+    def apply(values: list[tuple[ModuleType, str, Any]]) -> None:
+        for module, name, value in values:
+            setattr(module, name, value)
+
+
+_seed = random.seed
+
+
+def _warn(message: Any, category: Any = None, stacklevel: int = 1) -> None:
+    warnings.warn(message, category, stacklevel=1)
+
+
+def _is_module(path: Path) -> bool:
+    return path.suffix == ".py" or (path.is_dir() and any(path.glob("*.py")))

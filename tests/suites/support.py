@@ -1,0 +1,64 @@
+"""A course with one exercise that is checked by pytest files."""
+
+import ast
+import json
+from pathlib import Path
+from textwrap import dedent
+
+from grader import suites
+from grader.checks.code import solution_code
+from grader.course import open_course
+from grader.course.records import Solution
+from grader.results import Verdict
+from grader.sandbox.interface import Budget
+from grader.sandbox.session import Session
+from tests.helpers import write_files
+
+STYLES = Path(__file__).with_name("styles")
+SOLUTIONS = ("reference.py", "alternative.py", "wrong.py")
+
+
+class Suite:
+    def __init__(self, root, sandbox, reference, files, id="work", **options):
+        reference = dedent(reference)
+        body = ast.parse(reference).body
+        first, *others = [n.name for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)]
+        spec = {"title": id, "statement": id, "function": first, "defines": others, **options}
+        if "groups" not in spec:
+            spec.setdefault("tests", [name for name in files if Path(name).name.startswith("test")])
+        write_files(root / "exercises", {f"{id}.yaml": json.dumps(spec), **files})
+        write_files(root / "solutions", {f"{id}.py": reference})
+        self.sandbox, self.reference = sandbox, reference
+        self.exercise = open_course(root).exercise(id)
+        with self.session(reference) as session:
+            self.recording = suites.record(self.exercise, session)
+
+    @classmethod
+    def of_style(cls, root, sandbox, id):
+        paths = [p for p in (STYLES / id).glob("*.*") if p.name not in SOLUTIONS]
+        files = {f"{id}/{path.name}": path.read_bytes() for path in paths}
+        return cls(root, sandbox, solution(id, "reference"), files, id)
+
+    def session(self, source):
+        code = solution_code(self.exercise, Solution("student.py", dedent(source)), {})
+        return Session(self.sandbox, code)
+
+    def run(self, source, groups=None, seconds=1, **options):
+        groups = groups or self.recording.groups
+        with self.session(source) as session:
+            budget = Budget(seconds)
+            return suites.run(self.exercise, self.recording, groups, session, budget, **options)
+
+    def failures(self, source, **options):
+        """The verdict of each test that fails, by its name and case."""
+        alone = {test.id.split("::", 1)[1]: [test.id] for test in self.recording.tests}
+        outcomes = self.run(source, alone, **options)
+        return {id: o.verdict for id, o in outcomes.items() if o.verdict is not Verdict.PASSED}
+
+    @property
+    def problems(self):
+        return [problem.render("en") for problem in self.recording.problems]
+
+
+def solution(id, name):
+    return (STYLES / id / f"{name}.py").read_text(encoding="utf-8")
