@@ -63,7 +63,7 @@ given:
   cible_2: "{'Points de vie': 75, 'Attaque': 80}"
   cible_3: "{'Points de vie': 95, 'Attaque': 125}"
 examples:
-  - call: "distance({'Nom': 'Gobou', 'Points de vie': 68, 'Attaque': 29, 'Type': 'Eau'}, cible_1)"
+  - call: "distance({'Nom': 'Stari', 'Points de vie': 68, 'Attaque': 29, 'Type': 'Eau'}, cible_1)"
     returns: "5.0"
   - call: distance(pokemons[0], cible_1)
     returns: "82.46211251235322"

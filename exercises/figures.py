@@ -61,8 +61,8 @@ def circle(given, lang):
 
 def effect_of_k(given, lang):
     target = _target({"Points de vie": 90, "Attaque": 60}, lang)
-    nearest = _nearest(given["pokemons"], target)[:15]
-    panels = [_chosen(nearest, range(k), target, f"k = {k}", lang, 165) for k in (1, 3, 9)]
+    nearest = _nearest(given["pokemons"], target)[:12]
+    panels = [_chosen(nearest, range(k), target, f"k = {k}", lang, 180) for k in (1, 3, 9)]
     return plot.figure(panels, WORDS[lang]["effect"])
 
 

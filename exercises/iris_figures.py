@@ -36,8 +36,8 @@ def scaling(given, lang):
 def neighbours(given, lang):
     title = {"fr": "Une cible et ses 3 voisines", "en": "A target and its 3 neighbours"}
     known = _points(given["entrainement"])
-    target = plot.Point(4.97, 1.64, {"fr": "cible", "en": "target"}[lang], target=True)
-    nearest = _nearest(known, target)[:30]
+    target = plot.Point(4.65, 1.65, {"fr": "cible", "en": "target"}[lang], target=True)
+    nearest = _nearest(known, target)[:24]
     chosen = [point._replace(ringed=True) for point in nearest[:3]]
     return _petals(
         [*chosen, *nearest[3:], target],

@@ -20,7 +20,7 @@ statement:
        donner le même nombre des deux côtés ;
     3. fais voter les $k$ plus proches voisins, d'après la colonne `'classe'` de `table`.
 
-    `predict` renvoie un tableau NumPy ; sa méthode `tolist` en fait une liste.
+    Le tableau NumPy que renvoie `predict` est accepté comme une liste.
 
     - `cibles` et `colonnes` ne sont jamais vides, et `k` est compris entre 1 et la taille de `table`.
     - Dans les cas vérifiés, la façon de départager les égalités ne change aucune prédiction.
@@ -45,7 +45,7 @@ statement:
        give the same number on both sides;
     3. have the $k$ nearest neighbours vote, using the column `'classe'` of `table`.
 
-    `predict` returns a NumPy array; its method `tolist` makes a list of it.
+    The NumPy array that `predict` returns is accepted as a list.
 
     - `cibles` and `colonnes` are never empty, and `k` is between 1 and the size of `table`.
     - In the cases that are checked, the way ties are broken changes no prediction.

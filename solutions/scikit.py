@@ -9,4 +9,4 @@ def predit(table, cibles, colonnes, k):
     echelle = MinMaxScaler().fit(connues)
     modele = KNeighborsClassifier(n_neighbors=k)
     modele.fit(echelle.transform(connues), [ligne["classe"] for ligne in table])
-    return modele.predict(echelle.transform(inconnues)).tolist()
+    return modele.predict(echelle.transform(inconnues))
