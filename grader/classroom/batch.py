@@ -55,6 +55,18 @@ def run_batch(
     """`source` is a folder, a zip, or an open zip. Raises InputError, and changes nothing, if it
     or the roster cannot be used."""
     aside = take_in(book, class_id, task, source, options)
+    return Run(grade_due(book, class_id, task, pool, options, progress), tuple(aside))
+
+
+def grade_due(
+    book: Gradebook,
+    class_id: int,
+    task: Task,
+    pool: Pool,
+    options: Options,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> frozenset[int]:
+    """Grade, or regrade, the attempts that count and need it. Gives their ids."""
     grading = Grading(book, pool.course, task, secret=options.secret, lang=options.lang)
     attempts = book.class_attempts(class_id, task.id)
     marking = book.marking(class_id, task.id)
@@ -71,7 +83,7 @@ def run_batch(
 
     if due:
         grading.run(pool, due, advance)
-    return Run(frozenset(attempt.id for attempt in due), tuple(aside))
+    return frozenset(attempt.id for attempt in due)
 
 
 def take_in(

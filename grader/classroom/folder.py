@@ -9,7 +9,7 @@ import os
 import shutil
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import count
 from pathlib import Path
@@ -84,12 +84,15 @@ class Folder:
         under which ours was put beside it."""
         state = self._state(sheet, lang)
         last = json.decode(self._get("published") or b'["", {}]', type=tuple[str, dict[str, str]])
-        if last[0] == state and all(os.path.exists(self.path / name) for name in last[1].values()):
+        if last[0] == state and all(
+            os.path.exists(_on_disk(self.path, name)) for name in last[1].values()
+        ):
             places = last[1]
         else:
             self._set("published", b'["", {}]')
             try:
-                places = _Writer(self.book, self.path).write(_files(sheet, lang))
+                writer = _Writer(self.book, self.path)
+                places = writer.write(_files(sheet, lang, writer.places))
             except OSError as error:
                 text = _(
                     "Cannot write in {path}: {reason}. The marks are safe in the gradebook: run "
@@ -109,6 +112,11 @@ class Folder:
         return hashlib.sha256(json.encode(state)).hexdigest()
 
 
+def _on_disk(root: Path, name: str) -> str:
+    """In UTF-8 whatever the locale, as the links to it are."""
+    return os.path.join(root, os.fsdecode(name.encode()))
+
+
 def _lock(folder: Path) -> sqlite3.Connection:
     """SQLite's lock works on every system, and ends with the process that holds it."""
     lock = sqlite3.connect(folder / ".lock", timeout=2, isolation_level=None)
@@ -121,7 +129,10 @@ def _lock(folder: Path) -> sqlite3.Connection:
     return lock
 
 
-def _files(sheet: Sheet, lang: str) -> Iterator[tuple[str, bytes | Iterable[bytes]]]:
+def _files(
+    sheet: Sheet, lang: str, places: Mapping[str, str]
+) -> Iterator[tuple[str, bytes | Iterable[bytes]]]:
+    """The class report comes last, when `places` says where the files that it links to are."""
     from grader.classroom.exports import available
     from grader.classroom.exports.reports import file_names
     from grader.classroom.overview import overview_html
@@ -132,16 +143,19 @@ def _files(sheet: Sheet, lang: str) -> Iterator[tuple[str, bytes | Iterable[byte
     reports, names = Reports(sheet, lang), file_names(sheet.rows)
     for row in reports.rows:
         yield f"reports/{names[row.student.id]}", reports.one(row)
-    titles = {export.file: export.title for export in exports}
+    titles = {places[export.file]: export.title for export in exports}
     yield (
         "index.html",
-        overview_html(sheet, lang, lambda r: f"reports/{quote(names[r.student.id])}", titles),
+        overview_html(
+            sheet, lang, lambda r: quote(places[f"reports/{names[r.student.id]}"]), titles
+        ),
     )
 
 
 class _Writer:
     def __init__(self, book: Gradebook, root: Path) -> None:
         self.book, self.root, self.drafts = book, root, root / ".drafts"
+        self.places: dict[str, str] = {}
         self.ours: dict[str, set[str]] = defaultdict(set)
         for name, digest in book.read("SELECT path, digest FROM outputs"):
             self.ours[name].add(digest)
@@ -152,23 +166,23 @@ class _Writer:
         for folder in (self.drafts, self.root / "reports"):
             folder.mkdir(exist_ok=True)
         try:
-            drafts = {name: self._draft(str(i), name, data) for i, (name, data) in enumerate(files)}
-            rows = [(place, digest) for place, digest, _draft in drafts.values()]
+            drafts = [self._draft(str(i), name, data) for i, (name, data) in enumerate(files)]
+            rows = [(place, digest) for place, digest, _draft in drafts]
             with self.book.write() as db:
                 db.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", rows)
             # Before the new ones come: on some disks `a.html` is the same file as `A.html`.
             for name in self.ours.keys() - dict(rows).keys():
                 if self._digest(name) in self.ours[name]:
-                    os.unlink(self.root / name)
-            for place, _digest, draft in drafts.values():
+                    os.unlink(_on_disk(self.root, name))
+            for place, _digest, draft in drafts:
                 if draft:
-                    os.replace(draft, os.path.join(self.root, place))
+                    os.replace(draft, _on_disk(self.root, place))
             with self.book.write() as db:
                 db.execute("DELETE FROM outputs")
                 db.executemany("INSERT INTO outputs VALUES (?, ?)", rows)
         finally:
             shutil.rmtree(self.drafts, ignore_errors=True)
-        return {name: place for name, (place, _digest, _draft) in drafts.items()}
+        return self.places
 
     def _draft(self, number: str, name: str, data: bytes | Iterable[bytes]) -> tuple[str, str, str]:
         """Its place, its digest, and its draft if what is in that place must be replaced."""
@@ -181,6 +195,7 @@ class _Writer:
         stem, suffix = os.path.splitext(name)
         for tries in count():
             place = f"{stem}.new{tries if tries > 1 else ''}{suffix}" if tries else name
+            self.places[name] = place
             there = self._digest(place)
             if there == digest and place in self.ours:
                 os.unlink(draft)
@@ -193,7 +208,7 @@ class _Writer:
         """None for nothing worth keeping: a power cut can leave an empty file."""
         try:
             # For writing too: Windows refuses that while a spreadsheet has the file open.
-            with open(os.path.join(self.root, name), "r+b") as file:
+            with open(_on_disk(self.root, name), "r+b") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest() if file.peek(1) else None
         except FileNotFoundError:
             return None

@@ -12,10 +12,13 @@ fails the work of all. A worker that dies is replaced, and its jobs are tried ag
 import multiprocessing
 import os
 import queue
+import signal
+import sys
 import threading
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent import futures
+from contextlib import contextmanager
 from itertools import islice
 from typing import Protocol, Self
 
@@ -54,6 +57,8 @@ class Processes:
     def executor(self) -> futures.Executor:
         made = futures.ProcessPoolExecutor(1, self._context, follow, (self._lifeline,))
         self._executors.append(made)
+        with _deaf_children():
+            made.submit(int)  # starts the process
         return made
 
     def close(self, *, now: bool) -> None:
@@ -63,6 +68,19 @@ class Processes:
             list(threads.map(lambda executor: executor.shutdown(), self._executors))
         self._held.close()
         self._lifeline.close()
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Where the system allows it, Ctrl-C does not make a starting worker print a traceback."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def cores() -> int:

@@ -85,8 +85,8 @@ def _workbook_rows(data: bytes) -> list[list[str]]:
                     _("The class list is larger than {mb} MB.", mb=MAX_UNZIPPED // 10**6)
                 )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)
-        rows = next(filter(None, sheets), [])
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        rows = next(filter(None, (sheet.to_python() for sheet in sheets)), [])
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(_("The class list is not a spreadsheet that can be read.")) from None
     return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows]

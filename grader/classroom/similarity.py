@@ -1,8 +1,8 @@
 """Pairs of files that are worth a look for copying. It is a lead, and never changes a mark.
 
 Code becomes tokens, without comments, docstrings or the names that the student chose. Every run of
-RUN tokens is a fingerprint. Those of the stub, of the course's right solutions, and those that
-many students have are dropped: short right answers all look alike. Each remaining fingerprint
+RUN tokens is a fingerprint. Those of the stub, of the course's own solutions and mistakes, and
+those that many students have are dropped: short answers all look alike. Each remaining fingerprint
 belongs to a few students only, so comparing a class takes linear time.
 """
 
@@ -20,7 +20,7 @@ from msgspec import Struct
 from grader.course.records import Task
 
 RUN = 12
-LEAST_SHARED = 30  # fingerprints: about four lines
+LEAST_SHARED = 50  # fingerprints: about six lines
 LEAST_SHARE = 0.6  # of the unusual code of whoever has less
 MOST_HOLDERS = 12
 
@@ -54,12 +54,13 @@ class _Codes(dict[str, int]):
 class Comparer:
     def __init__(self, task: Task, stub: str) -> None:
         names = {name for e in task.everything for name in e.names}
-        # Beginners name their variables `max` or `type`; those stay names all the same.
+        # These built-ins are more often a beginner's variables.
         self._codes = _Codes(
             {*keyword.kwlist, *names, *dir(builtins)} - {"_", "type", "list", "id"}
         )
         self._stub = {line for line in stub.split("\n") if not re.search("\"\"\"|'''", line)}
         known = [s.source for e in task.everything for s in (e.reference, *e.alternatives)]
+        known += [s.source for e in task.everything for m in e.mistakes for s in m.solutions]
         self._known = {mark for text in (stub, *known) for mark in self._prints(text)}
 
     def _own(self, text: str) -> str:

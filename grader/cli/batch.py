@@ -69,7 +69,7 @@ def command(
     Run it again at any time: only what changed is graded. DIR remembers the roster, the choices of
     files, the scale, the rounding and --variants.
     """
-    from grader.classroom.batch import Options, run_batch
+    from grader.classroom.batch import Options, Run, grade_due, take_in
     from grader.classroom.folder import Folder
     from grader.classroom.marks import Sheet
     from grader.classroom.pool import Pool
@@ -78,21 +78,24 @@ def command(
     if source.resolve() == out.resolve():
         raise InputError(_("Give `--out` a folder of its own, not that of the students' files."))
     listed, to_fill = (teacher.read_list(path) if path else None for path in (roster, worksheet))
-    with Folder(out, create=True) as folder:
-        settings = _settings(context, folder, task.id, variants)
-        ours = (folder.book, settings.class_id)
-        teacher.set_marking(Sheet(*ours, context.course, task), **marking)
-        secret = _secret() if settings.variants else None
-        options = Options(
-            roster=listed,
-            worksheet=to_fill,
-            chosen=choose,
-            secret=secret,
-            lang=context.lang,
-            add=add,
-        )
-        with Pool(context.course, jobs, sandbox, scheduler) as pool, _progress() as progress:
-            run = run_batch(*ours, task, source, pool, options, progress)
+    with Folder(out, create=True) as folder, Pool(context.course, jobs, sandbox, scheduler) as pool:
+        with folder.book.write():  # bad input changes nothing, not even a setting
+            settings = _settings(context, folder, task.id, variants)
+            ours = (folder.book, settings.class_id)
+            teacher.set_marking(Sheet(*ours, context.course, task), **marking)
+            secret = _secret() if settings.variants else None
+            options = Options(
+                roster=listed,
+                worksheet=to_fill,
+                chosen=choose,
+                secret=secret,
+                lang=context.lang,
+                add=add,
+            )
+            aside = take_in(*ours, task, source, options)
+        with _progress() as progress:
+            run = Run(grade_due(*ours, task, pool, options, progress), tuple(aside))
+        pool.close()  # its memory is free before the exports need theirs
         sheet = Sheet(*ours, context.course, task)
         teacher.publish(context, folder, sheet)
         teacher.warn_of_worksheet(context, sheet)

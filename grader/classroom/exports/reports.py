@@ -37,7 +37,7 @@ def file_names(rows: Sequence[Row]) -> dict[int, str]:
     ignore case and accents."""
     from pathvalidate import FileNameSanitizer
 
-    sanitizer = FileNameSanitizer(max_len=100, platform="universal")
+    sanitizer = FileNameSanitizer(max_len=100, fs_encoding="utf-8", platform="universal")
 
     def stem(name: str) -> str:
         plain = "".join(c if c.isprintable() and c != "~" else "_" for c in name)

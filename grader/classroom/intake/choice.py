@@ -1,7 +1,7 @@
 """Which of a student's files to grade. When two of them compete, the teacher chooses."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -33,8 +33,9 @@ class _Content(Struct, frozen=True):
     home: frozenset[str]  # the names of the exercise that this file is for
 
 
-def choose(bundle: Bundle, task: Task, chosen: Collection[str] = ()) -> Choice:
-    """`chosen` holds the paths of the files that the teacher prefers to their rivals."""
+def choose(bundle: Bundle, task: Task, chosen: Sequence[str] = ()) -> Choice:
+    """`chosen` holds the paths of the files that the teacher prefers to their rivals, the latest
+    choice last."""
     owner = bundle.person.key
     code = [p for p in bundle.pieces if p.found.data is not None and _is_code(p, task)]
     others = [p for p in bundle.pieces if not any(p is kept for kept in code)]
@@ -75,16 +76,17 @@ def _names(pieces: Sequence[Piece]) -> str:
 
 
 def _settle(
-    pieces: list[Piece], task: Task, chosen: Collection[str]
+    pieces: list[Piece], task: Task, chosen: Sequence[str]
 ) -> tuple[list[Piece], list[tuple[Piece, Text]], Text]:
     contents = [_content(piece, task) for piece in pieces]
-    picked = [any(_is_path(piece, path) for path in chosen) for piece in pieces]
+    ranks = {path: rank for rank, path in enumerate(chosen, 1)}
+    picked = [ranks.get(piece.found.path, 0) for piece in pieces]
 
     def beats(winner: int, loser: int) -> Text:
         a, b, name = contents[winner], contents[loser], pieces[winner].name
-        if picked[loser]:
+        if picked[loser] > picked[winner]:
             return NO_TEXT
-        if picked[winner] and _disputed(a, b):
+        if picked[winner] and (_disputed(a, b) or _twins(pieces[winner], pieces[loser], pieces)):
             return _("you chose `{name}`", name=name)
         if _version(pieces[winner]) > _version(pieces[loser]) > 0:
             return _("`{name}` is a later version", name=name)
@@ -131,10 +133,6 @@ def _twins(a: Piece, b: Piece, pieces: Sequence[Piece]) -> bool:
 def _is_imported(module: Piece, pieces: Sequence[Piece]) -> bool:
     pattern = rb"\b(?:from|import) +%b\b" % re.escape(stem_of(module.name).encode())
     return any(re.search(pattern, p.found.data or b"") for p in pieces if p is not module)
-
-
-def _is_path(piece: Piece, path: str) -> bool:
-    return f"/{piece.found.path}".endswith(f"/{path}")
 
 
 def _version(piece: Piece) -> int:

@@ -1,6 +1,6 @@
 """The whole of intake: who handed in what, set against the roster."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,7 +29,7 @@ class Work(Struct, frozen=True):
 
 
 def gather(
-    found: Sequence[Found], task: Task, chosen: Collection[str] = (), roster: Sequence[Line] = ()
+    found: Sequence[Found], task: Task, chosen: Sequence[str] = (), roster: Sequence[Line] = ()
 ) -> tuple[list[Work], list[Entry]]:
     """The work of each student who has any, and the fate of every file."""
     bundles, entries = sort_out(found, task)

@@ -1,0 +1,152 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.marks import on_scale
+from grader.classroom.records import Marking, Person
+from grader.errors import GraderError, InputError
+from grader.submission.records import File
+from tests.classroom.samples import BAD_TOTAL, RIGHT, SQUARED
+
+
+def a_student(book, name="Eleve A"):
+    return book.enrol(book.add_class("A").id, [Person(key=name, name=name)])[0]
+
+
+def test_an_attempt_is_pending_with_its_bytes_after_reopening(book):
+    files = (File("b.py", b"\xff\0"), File("a.py", b""))
+    attempt = book.hand_in(a_student(book).id, "tp", files)
+    with Gradebook(book.path.parent) as other:
+        assert other.pending() == [attempt]
+        assert other.files(attempt.id) == files
+
+
+def test_a_newer_or_foreign_file_is_refused_and_left_alone(tmp_path):
+    Gradebook(tmp_path / "newer").close()
+    for name, sql in {"newer": "PRAGMA user_version = 99", "foreign": "CREATE TABLE t (x)"}.items():
+        (tmp_path / name).mkdir(exist_ok=True)
+        with closing(sqlite3.connect(tmp_path / name / "gradebook.sqlite")) as db:
+            db.execute(sql)
+    (tmp_path / "text").mkdir()
+    (tmp_path / "text/gradebook.sqlite").write_bytes(b"marks\n" * 100)
+    for name, said in {"newer": "newer", "foreign": "not a gradebook", "text": "damaged"}.items():
+        before = (tmp_path / name / "gradebook.sqlite").read_bytes()
+        with pytest.raises(InputError, match=said):
+            Gradebook(tmp_path / name)
+        assert (tmp_path / name / "gradebook.sqlite").read_bytes() == before
+
+
+def test_extensions_migrate_in_steps_and_all_or_nothing(book):
+    first = "CREATE TABLE codes (student REFERENCES students ON DELETE CASCADE);"
+    book.extend("portal", [first])
+    with pytest.raises(GraderError):
+        book.extend("portal", [first, "ALTER TABLE codes ADD code;\nNOT SQL;"])
+    book.extend("portal", [first, "ALTER TABLE codes ADD code;"])
+    with pytest.raises(InputError, match="newer"):
+        book.extend("portal", [first])
+    student = a_student(book)
+    with book.write() as db:
+        db.execute("INSERT INTO codes VALUES (?, 'x')", (student.id,))
+    book.delete_class(student.class_id)
+    assert book.read("SELECT * FROM codes") == []
+
+
+def test_threads_share_it_and_a_transaction_keeps_a_limit(book):
+    student = a_student(book)
+
+    def hand_in(number):
+        with book.write():
+            if len(book.attempts(student.id, "tp")) < 7:
+                book.hand_in(student.id, "tp", [File("a.py", bytes(number))])
+
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(hand_in, range(40)))
+    assert len(book.attempts(student.id, "tp")) == 7
+
+
+def test_a_full_database_loses_nothing_and_recovers(book):
+    student = a_student(book)
+    kept = book.hand_in(student.id, "tp", [File("a.py", b"x")])
+    book.read("PRAGMA max_page_count = 40")
+    with pytest.raises(GraderError, match="full"):
+        book.hand_in(student.id, "tp", [File("a.py", bytes(10**6))])
+    assert book.pending() == [kept]
+    book.read("PRAGMA max_page_count = 4000")
+    assert book.hand_in(student.id, "tp", [File("a.py", bytes(10**6))]).id > kept.id
+
+
+def test_deletion_leaves_no_byte_behind(book, grade):
+    sheet = grade({"Zzsecret.py": RIGHT + "# zzcode", "b.py": RIGHT}, roster=b"Zzsecret\nb\n")
+    gone = sheet.rows[0].student
+    book.comment(gone.id, "tp", "zzcomment")
+    book.delete_student(gone.id)
+    assert not [p for p in book.path.parent.iterdir() if b"zz" in p.read_bytes().lower()]
+    assert [row.mark for row in grade().rows] == [20]
+
+
+def test_last_or_best_attempt(book, grade):
+    for code in (SQUARED, RIGHT, BAD_TOTAL):
+        sheet = grade({"a.py": code})
+    assert (sheet.rows[0].attempts, sheet.rows[0].mark) == (3, 6.67)
+    book.set_marking(sheet.class_id, "tp", Marking(keep="best"))
+    assert grade().rows[0].mark == 20
+
+
+def test_overrides_follow_the_scale_and_keep_their_history(book, grade):
+    sheet = grade({"a.py": SQUARED})
+    id = sheet.rows[0].student.id
+    sheet.override(id, 0.5, "double")
+    assert grade().rows[0].mark == 16.67
+    sheet.override(id, 15.1)
+    book.set_marking(sheet.class_id, "tp", Marking(scale=10, step=1))
+    (row,) = grade({"a.py": RIGHT}).rows
+    assert (row.mark, row.computed, row.status, row.outdated) == (7.55, 10, "overridden", True)
+    sheet.override(id, None)
+    assert grade().rows[0].mark == 8
+    assert [review.mark for review in grade().rows[0].history] == [0.5, 15.1, None]
+    for mark, exercise in ((21, ""), (-1, ""), (float("nan"), ""), (1.5, "double"), (1, "nope")):
+        with pytest.raises(InputError):
+            sheet.override(id, mark, exercise)
+
+
+def test_a_total_needs_every_exercise(grade):
+    sheet = grade({"a.py": b"%PDF-1.4"})
+    (row,) = sheet.rows
+    assert (row.mark, row.status) == (None, "not_graded")
+    sheet.override(row.student.id, 1, "double")
+    assert grade().rows[0].mark is None
+    sheet.override(row.student.id, 0, "total")
+    assert grade().rows[0].mark == 6.67
+
+
+@pytest.mark.parametrize(
+    ("score", "out_of", "marking", "mark"),
+    [
+        (12.125, 20, Marking(step=0.25), 12.25),
+        (12.1, 20, Marking(step=0.25), 12),
+        (12.01, 20, Marking(step=0.25, rounding="up"), 12.25),
+        (12.49, 20, Marking(step=0.5, rounding="down"), 12),
+        (0.1 + 0.2, 1, Marking(step=0.5, rounding="up"), 6),
+        (2.5, 20, Marking(step=1), 3),
+        (3, 3, Marking(step=3, rounding="down"), 20),
+        (0, 20, Marking(step=1, rounding="up"), 0),
+    ],
+)
+def test_rounding(score, out_of, marking, mark):
+    assert on_scale(score, out_of, marking) == mark
+
+
+@given(
+    st.lists(st.floats(0, 17), min_size=2, max_size=2).map(sorted),
+    st.sampled_from([0.01, 0.1, 0.25, 1, 3]),
+    st.sampled_from(["nearest", "up", "down"]),
+)
+def test_more_points_never_give_a_lower_mark(scores, step, rounding):
+    low, high = (on_scale(s, 17, Marking(step=step, rounding=rounding)) for s in scores)
+    assert 0 <= low <= high <= 20
+    assert abs(high - scores[1] * 20 / 17) <= step + 1e-5
