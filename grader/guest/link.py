@@ -156,7 +156,8 @@ class Link:
 
     def read(self, message: list[Any]) -> tuple[str, list[Any]]:
         verb, changes, packed, dropped = message[:4]
-        self.unfilled = unfilled = []
+        unfilled: list[tuple[int, Any, list[Any]]] = []
+        self.unfilled = unfilled
         try:
             for number, *items in changes:
                 self.settle(number, self.shared[number][0], self.unpack_all(items))
@@ -272,8 +273,7 @@ class Link:
         return NotImplemented if method is None else method(value, *args)
 
 
-def _error(kind: Any, cause: Any, args: list[Any]) -> BaseException:
-    error: BaseException
+def _error(kind: Any, cause: Any, args: list[Any]) -> Any:
     if is_mirror(kind):
         error = mirrors.mirror_object(kind, args)
     else:

@@ -15,7 +15,12 @@ _ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or xor lshift rsh
 BINARY = frozenset(
     [*COMPARISONS, *(f"__{way}{name}__" for name in _ARITHMETIC.split() for way in ("", "r", "i"))]
 )
-IMMUTABLE = (tuple, str, int, float)  # a mirror of a subclass of these holds its data
+IMMUTABLE: tuple[Any, ...] = (
+    tuple,
+    str,
+    int,
+    float,
+)  # a mirror of a subclass of these holds its data
 
 
 def _copy(value: Any, deep: bool) -> Any:
@@ -87,15 +92,14 @@ def traits(kind: type) -> list[str]:
     return names + [name for name, real in _DISGUISES.items() if kind is real]
 
 
-_KEYS, _ITEMS = type({}.keys()), type({}.items())
-_DATA = (*IMMUTABLE, list, dict, set, frozenset, _KEYS, _ITEMS)
+_DATA = (*IMMUTABLE, list, dict, set, frozenset, type({0: 0}.keys()), type({0: 0}.items()))
 
 
 def data_of(value: Any) -> Any:
     """The plain data that an instance of a subclass holds, whatever its methods claim."""
     for base in IMMUTABLE:
         if issubclass(type(value), base):
-            return base.__getnewargs__(value)[0]  # type: ignore[arg-type]
+            return base.__getnewargs__(value)[0]
     if isinstance(value, list):
         return list.copy(value)
     return dict(dict.items(value)) if isinstance(value, dict) else set(value)
@@ -185,7 +189,7 @@ class Mirror:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if _is_dunder(name) and issubclass(type(self), BaseException):
-            BaseException.__setattr__(self, name, value)  # type: ignore[arg-type]
+            BaseException.__setattr__(self, name, value)
         else:
             _link(self).request("setattr", self, name, value)
 

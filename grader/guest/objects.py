@@ -3,6 +3,7 @@
 An order holds any number of messages, and is answered by one line for each.
 """
 
+import builtins
 import os
 import random
 import sys
@@ -164,16 +165,18 @@ class StudentEnd(Link):
         return mirrors.data_of(value)
 
     def do_special(self, value: Any, name: str, *args: Any) -> Any:
+        """A comparison gives `...` when the object would have said that it equals anything."""
         result = super().do_special(value, name, *args)
         if name in ("__eq__", "__ne__") and result is not NotImplemented:
-            equal = name == "__eq__"
-            if bool(result) is equal and _agrees_with_anything(value, name):
-                return (value is args[0]) is equal
-            return bool(result)
+            equal = bool(result) is (name == "__eq__")
+            return ... if equal and _agrees_with_anything(value, name) else bool(result)
         return result
 
     def do_patch(self, *patches: tuple[str, str, Any]) -> None:
         self.patches = [(import_module(module), name, new) for module, name, new in patches]
+        names = {name for _, name, _ in patches}
+        if "stdin" in names and "input" not in names:
+            self.patches.append((builtins, "input", _input))
 
     def do_put_files(self, *changes: tuple[str, bytes | None]) -> None:
         if self.files is None:
@@ -203,6 +206,14 @@ class StudentEnd(Link):
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(0)
+
+
+def _input(prompt: object = "") -> str:
+    sys.stdout.write(str(prompt))
+    line: str = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
 
 
 def _files() -> dict[str, bytes]:

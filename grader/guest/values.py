@@ -10,9 +10,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from .wire import WireError
+from .wire import WireError, _keys
 
-MAX_RANGE = 10_000_000
 _MAX_DIGITS = 10_000
 
 # Containers that both sides keep in step, by their tag.
@@ -21,7 +20,7 @@ MUTABLE: dict[str, type] = {
     for kind in (list, dict, set, bytearray, deque, Counter, OrderedDict, defaultdict)
 }
 MUTABLE_TAGS = {kind: tag for tag, kind in MUTABLE.items()}
-SETTINGS = {deque: "maxlen", defaultdict: "default_factory"}
+SETTINGS: dict[type, str] = {deque: "maxlen", defaultdict: "default_factory"}
 
 
 def contents(container: Any) -> list[Any]:
@@ -60,10 +59,7 @@ def fill(container: Any, items: list[Any]) -> None:
 
 def spread(keys: list[Any]) -> list[Any]:
     """Numbers chosen to share a hash would make building a set or a dict quadratic."""
-    if len(keys) > 500:
-        plain = [key for key in keys if is_plain(key)]
-        if len(plain) - len(set(map(hash, plain))) > 500:
-            raise WireError("too many keys with one hash")
+    _keys(list(filter(is_plain, keys)))
     return keys
 
 
@@ -74,13 +70,6 @@ def is_plain(key: Any) -> bool:
     return type(key) in (str, int, float, bool, bytes, complex, type(None)) or (
         (type(key).__module__, type(key).__name__) in _TAGS and not isinstance(key, slice)
     )
-
-
-def _range(*parts: int) -> range:
-    made = range(*parts)
-    if made[MAX_RANGE:]:
-        raise WireError("too large")
-    return made
 
 
 def _fraction(top: int, bottom: int) -> Any:
@@ -118,7 +107,7 @@ def _moment(name: str) -> tuple[Callable[[Any], Any], Callable[..., Any]]:
 
 # tag: (the parts of a value, the value of its parts)
 FROZEN: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
-    "range": (lambda v: [v.start, v.stop, v.step], _range),
+    "range": (lambda v: [v.start, v.stop, v.step], range),
     "slice": (lambda v: [v.start, v.stop, v.step], slice),
     "ellipsis": (lambda v: [], lambda: ...),
     "NotImplementedType": (lambda v: [], lambda: NotImplemented),

@@ -44,11 +44,12 @@ def run(
     if not any(groups.values()):
         return dict.fromkeys(groups, _PASSED)
     rehearsal = replay.rehearse(exercise, recording, session, budget) if shortcuts else None
-    if rehearsal and rehearsal.passed:
-        return dict.fromkeys(groups, _PASSED)
-    from grader.suites import live
+    failed = {}
+    if not (rehearsal and rehearsal.passed):
+        from grader.suites import live
 
-    failed = live.run(exercise, recording, groups, session, budget, rehearsal)
+        failed = live.run(exercise, recording, groups, session, budget, rehearsal)
+    session.forget()
     return {id: failed.get(id, _PASSED) for id in groups}
 
 

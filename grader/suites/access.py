@@ -8,13 +8,17 @@ import io
 import sys
 from collections.abc import Callable
 from enum import Enum
-from types import SimpleNamespace
+from types import BuiltinMethodType, SimpleNamespace
 from typing import Any
 
+from grader.sandbox.interface import MAX_FILE
+
 _FILE = frozenset(
-    ("read", "readline", "readlines", "write", "writelines", "flush", "close", "closed", "getvalue")
-    + ("seek", "tell")
+    {"read", "readline", "readlines", "write", "writelines", "getvalue"}
+    | {"flush", "close", "closed", "seek", "tell"}
 )
+# On a built-in value, one of these with a large enough operand would fill the host's memory.
+_COSTLY = ("mul__", "pow__", "lshift__", "mod__", "__round__", "__format__")
 _HARMLESS = ("__name__", "__qualname__", "__doc__")  # decorators copy them
 _NAMED_TUPLE = ("_fields", "_asdict", "_replace")
 
@@ -26,10 +30,23 @@ def check(verb: str, parts: list[Any], owns: Callable[[type], bool]) -> None:
         # The class of an open file, for one, would open any other.
         if isinstance(value, type) and not (owns(value) or issubclass(value, Exception)):
             raise TypeError("this class cannot be called from the sandbox")
-    elif type(parts[1]) is not str:
+        is_seek = type(value) is BuiltinMethodType and value.__name__ == "seek"
+        if is_seek and any(type(to) is not int or to > MAX_FILE for to in parts[2:]):
+            raise ValueError("too far")
+    elif type(name := parts[1]) is not str:
         raise TypeError("not a name")
-    elif verb != "special" and not _is_open(value, parts[1], verb == "setattr", owns):
-        raise AttributeError(f"{type(value).__name__!r} object has no attribute {parts[1]!r}")
+    elif verb == "special":
+        _check_operator(value, name, parts[2:], owns)
+    elif not _is_open(value, name, verb == "setattr", owns):
+        raise AttributeError(f"{type(value).__name__!r} object has no attribute {name!r}")
+
+
+def _check_operator(value: Any, name: str, args: list[Any], owns: Callable[[type], bool]) -> None:
+    definer = next((base for base in type(value).__mro__ if name in vars(base)), None)
+    if definer is None and name == "__contains__":  # it would search an endless iterator
+        raise TypeError("not a container")
+    if definer and not owns(definer) and name.endswith(_COSTLY) and args != [""]:
+        raise TypeError("this operator cannot be used from the sandbox")
 
 
 def _is_open(value: Any, name: str, writing: bool, owns: Callable[[type], bool]) -> bool:

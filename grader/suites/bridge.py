@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from grader.course.records import Exercise
 from grader.errors import GraderError
 from grader.guest import mirrors, values, wire
-from grader.guest.link import Link
+from grader.guest.link import LEAVES, Link
 from grader.guest.mirrors import is_mirror
 from grader.guest.objects import TOO_LARGE
 from grader.results import Verdict
@@ -24,19 +24,19 @@ from grader.suites.records import Norm
 from grader.suites.surroundings import Surroundings
 
 STOPPED = {"timeout": Verdict.TIMEOUT, "memory": Verdict.MEMORY, "disk": Verdict.MEMORY}
+EQUALS_DATA = "equals data"
+_PLAIN = LEAVES | {tuple, list, dict, set, frozenset}
+_CLASS_SIZE = 5000  # bytes of replies that cost the host as much as building a class
 _ANSWERS = ("return", "raise")
 _CALLBACKS = ("call", "getattr", "setattr", "special")
 
 
 class Bridge(Link):
-    def __init__(
-        self, exercise: Exercise, importer: Importer, surroundings: Surroundings, files: Files
-    ) -> None:
+    def __init__(self, exercise: Exercise, importer: Importer, surroundings: Surroundings) -> None:
         super().__init__()
         self.exercise = exercise
         self.importer = importer
         self.surroundings = surroundings
-        self.files = files
         self.importing = True
         self.broken = False  # the two ends no longer agree, or the other is gone
         self.fault: BaseException | None = None  # of the grader: it must get past the test
@@ -46,6 +46,7 @@ class Bridge(Link):
         self.busy = False  # a request is under way
         self.as_lists = False  # for the tuples being read
         self.repeats = False  # the message refers to a container more than once
+        self.files: Files
         self.session: Session
         self.meter: Meter
 
@@ -72,6 +73,8 @@ class Bridge(Link):
     def request(self, verb: str, *parts: Any) -> Any:
         if self.unfilled is not None:
             raise wire.WireError("a request in the middle of a message")
+        if self.importing and verb == "getattr" and parts[1] == "__wrapped__":
+            raise AttributeError(parts[1])  # pytest is looking for fixtures
         for part in parts:
             if type(part) is Missing:
                 return part()
@@ -125,7 +128,7 @@ class Bridge(Link):
         if self.broken:
             self.meter.halt(Verdict.ERROR)
         request = pickle.dumps(message, 4)
-        patches = self.surroundings.lift_patches()
+        patches, seconds = self.surroundings.lift_patches(), self.meter.budget.seconds
         try:
             (reply,) = replay.send(self.session, [request], self.meter.budget)
         except Stopped as stop:
@@ -137,7 +140,7 @@ class Bridge(Link):
             self.surroundings.apply(patches)
         if self.log is not None:
             self.log.append((request, reply))
-        if verdict := self.meter.count(len(reply)):
+        if verdict := self.meter.count(len(reply), seconds - self.meter.budget.seconds):
             self.give_up(verdict)
         return reply
 
@@ -198,23 +201,35 @@ class Bridge(Link):
     def special(self, name: str, mirror: Any, *args: Any) -> Any:
         """Against plain data, an object's own methods could claim anything: that it is equal, that
         the difference is zero, that it holds whatever is sought. They are asked only where the
-        test was written for such an object, and never about equality."""
+        test was written for such an object, and equality is never believed."""
         if name == "__contains__" and not self.meter.allows(name):
             return any(item == args[0] for item in mirror)
-        if name not in mirrors.BINARY or is_mirror(args[0]):
-            return super().special(name, mirror, *args)
         equality = name in ("__eq__", "__ne__")
+        if name not in mirrors.BINARY or is_mirror(args[0]):
+            result = super().special(name, mirror, *args)
+            if equality and result is ...:
+                self.meter.halt(Verdict.WRONG, EQUALS_DATA)
+            return result
         if not equality and self.meter.allows(name):
             return super().special(name, mirror, *args)
-        if not mirrors.has_trait(mirror, "data"):
-            return NotImplemented
+        if mirrors.has_trait(mirror, "data"):
+            return self.on_data(name, mirror, args[0])
+        # `assert point != "text"` is there to catch an `__eq__` that fails, or that says yes.
+        if equality and type(args[0]) in _PLAIN and self.meter.allows("unequal"):
+            result = super().special(name, mirror, *args)
+            if result is not NotImplemented and result is not (name == "__ne__"):
+                self.meter.halt(Verdict.WRONG, EQUALS_DATA)
+        return NotImplemented
+
+    def on_data(self, name: str, mirror: Any, other: Any) -> Any:
+        """An operator on what a named tuple, or a subclass of `list`, holds."""
         held = issubclass(type(mirror), mirrors.IMMUTABLE)
         data = mirrors.data_of(mirror) if held else self.request("data", mirror)
         if is_mirror(data):
             return NotImplemented
-        if equality:
-            return bool(data == args[0]) is (name == "__eq__")
-        return self.do_special(data, name, *args)
+        if name in ("__eq__", "__ne__"):
+            return bool(data == other) is (name == "__eq__")
+        return self.do_special(data, name, other)
 
     def subclass(self, name: str, bases: tuple[type, ...], space: dict[str, Any]) -> Any:
         """A test's subclass of a student's class is made in the sandbox; its methods run here."""
@@ -242,6 +257,14 @@ class Bridge(Link):
         if (module, name) not in values.NAMED:
             raise wire.WireError("not a value")
         return values.find(module, name)
+
+    def build(self, tag: str, parts: list[Any]) -> Any:
+        made = super().build(tag, parts)
+        # A few bytes in the reply, and much work for the host.
+        size = len(made) if tag == "range" else _CLASS_SIZE if tag == "class" else 0
+        if size and not self.meter.add_size(size):
+            raise wire.WireError("too large or too deep")
+        return made
 
     def unpack_parts(self, verb: str, packed: list[Any]) -> list[Any]:
         self.as_lists = self.exercise.accept_tuples and verb == "return"

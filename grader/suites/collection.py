@@ -5,7 +5,6 @@ to the same requests, so one collection serves them all.
 """
 
 import os
-import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -24,9 +23,9 @@ from grader.sandbox.session import Session
 from grader.suites import given, replay, state
 from grader.suites.bridge import Bridge
 from grader.suites.files import Files
-from grader.suites.missing import Missing
 from grader.suites.importer import Importer
 from grader.suites.limits import Halt
+from grader.suites.missing import Missing
 from grader.suites.module import student_module
 from grader.suites.records import Norm, Transcript
 from grader.suites.surroundings import Surroundings
@@ -66,11 +65,7 @@ class Collection:
         roots = [p for p in dict.fromkeys(places) if p.is_relative_to(folder) and p.is_dir()]
         self.surroundings = Surroundings(folder, roots)
         self.importer = Importer(folder, self.start_hypothesis)
-        self.scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
-        self.temporary = Path(self.scratch.name).resolve()
-        (self.temporary / "files").mkdir()
-        files = Files(self.temporary, folder)
-        self.bridge = Bridge(exercise, self.importer, self.surroundings, files)
+        self.bridge = Bridge(exercise, self.importer, self.surroundings)
 
         def star() -> list[str]:  # a name that no file mentions need not be the student's too
             return [n for n in exported if n in self.importer.words or n in exercise.names]
@@ -94,21 +89,19 @@ class Collection:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        with self.surroundings.entered(self.importer):
+        scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
+        with scratch as name, self.surroundings.entered(self.importer):
+            self.bridge.files = Files(Path(name).resolve(), self.folder)
             if self.uses_hypothesis:
                 given.use_steady_profile(self.surroundings.exits)
             yield
-        for path in self.temporary.glob("*/*"):  # one student's files must not reach the next
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink()
 
     def collect(self, session: Session, budget: Budget, norm: Norm | None) -> None:
         """Import the files, for a student whose module has just been loaded."""
         bridge = self.bridge
         bridge.begin(session, budget, norm)
-        bridge.log = log = []
+        log: list[tuple[bytes, bytes]] = []
+        bridge.log = log
         self.surroundings.reseed()
         try:
             items = self._collect()
@@ -130,7 +123,7 @@ class Collection:
     def _collect(self) -> list[pytest.Item]:
         arguments = [
             *("-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--disable-plugin-autoload"),
-            *("--assert=plain", "--capture=no", f"--basetemp={self.temporary / 'pytest'}"),
+            *("--assert=plain", "--capture=no"),
             *(f"-pno:{name}" for name in _UNPLUGGED),
             *(f"./{name}" for name in self.files),
         ]
@@ -182,7 +175,9 @@ class Collection:
         self.report, self.draws = Report(), draws
         self.surroundings.reseed()
         vars(item).pop("_excinfo", None)  # unittest's errors from the last run
-        usual, tempfile.tempdir = tempfile.tempdir, str(self.temporary / "files")
+        scratch = self.bridge.files.scratch
+        vars(self.session.config)["_tmp_path_factory"]._basetemp = scratch
+        usual, tempfile.tempdir = tempfile.tempdir, str(scratch)
         try:
             self.bridge.start_test(self.marks if rewind else None)
             runtestprotocol(item, log=False, nextitem=following)
@@ -215,7 +210,7 @@ class Collection:
         if report.failed:
             error = report.call.excinfo.value
             wrapped = isinstance(error, collector.CollectError | ConftestImportFailure)
-            self.errors.append((str(collector.path), wrapped and error.__cause__ or error))
+            self.errors.append((str(collector.path), (wrapped and error.__cause__) or error))
         elif report.skipped:
             self.skipped_files.append(collector.nodeid)
         return report

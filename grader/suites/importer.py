@@ -72,7 +72,7 @@ class Importer:
 
     def parent(self, made: Any) -> Any:
         """`super()` in a subclass of a student's class must look in the sandbox."""
-        return Parent(made) if type(made) is super and is_mirror(made.__thisclass__) else made
+        return Parent(made) if is_mirror(getattr(made, "__thisclass__", None)) else made
 
     def times(self, a: Any, b: Any) -> Any:
         for sequence, count in ((a, b), (b, a)):

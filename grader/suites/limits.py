@@ -11,9 +11,9 @@ from grader.sandbox.interface import Budget
 from grader.suites.records import Norm
 
 _MARGIN = 10  # times what the reference needed
-_SPARE = Norm(messages=2_000, size=4 << 20, turns=1_000_000)
+_SPARE = Norm(messages=5_000, size=4 << 20, turns=1_000_000)
 _REFERENCE = Norm(messages=200_000, size=64 << 20, turns=50_000_000)
-_REFUND_SECONDS = 0.002  # for a message: carrying it is not the student's work
+_REFUND_SECONDS = 0.001  # for a message: carrying it is not the student's work
 _MAX_ITEMS = 10_000_000  # in one range, repeated sequence or number (in bits) that a test makes
 _MAX_UNFOLDED = 2_000_000
 
@@ -36,16 +36,13 @@ class Meter:
                 _SPARE.turns + _MARGIN * norm.turns,
             )
         self.messages = self.size = self.turns = 0
+        self.seconds = 0.0
         self.liberties: set[str] = set()
         self.verdict: Verdict | None = None  # set for good by the first halt
         self.reason = ""  # for the author
 
     def used(self) -> Norm:
         return Norm(self.messages, self.size, self.turns, frozenset(self.liberties))
-
-    def spent(self, seconds: float) -> float:
-        """The time that the reference took, out of a budget of `seconds`."""
-        return max(0, seconds + self.messages * _REFUND_SECONDS - self.budget.seconds)
 
     def allows(self, liberty: str) -> bool:
         self.liberties.add(liberty)
@@ -56,15 +53,18 @@ class Meter:
             self.verdict, self.reason = verdict, reason
         raise Halt
 
-    def count(self, size: int) -> Verdict | None:
+    def count(self, size: int, seconds: float) -> Verdict | None:
         """Count one reply. Gives a verdict if it was one too many."""
         self.messages += 1
-        self.size += size
-        if self.norm is None or self.messages <= 2 * self.norm.messages:
-            self.budget.seconds += _REFUND_SECONDS
+        self.seconds += seconds
+        self.budget.seconds += min(seconds, _REFUND_SECONDS)
         if self.messages > self.limit.messages:
             return Verdict.TIMEOUT
-        return Verdict.MEMORY if self.size > self.limit.size else None
+        return None if self.add_size(size) else Verdict.MEMORY
+
+    def add_size(self, size: int) -> bool:
+        self.size += size
+        return self.size <= self.limit.size
 
     def turn(self) -> bool:
         self.turns += 1
@@ -78,7 +78,7 @@ class Meter:
 
 
 def unfolded_size_fits(roots: list[Any]) -> bool:
-    """False if lists that hold each other many times over would take for ever to compare or show."""
+    """False if lists hold each other so many times over that showing them would never end."""
     room = _MAX_UNFOLDED
     path: set[int] = set()
 

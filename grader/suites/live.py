@@ -132,10 +132,8 @@ class _Run:
                 self.run_tests(collection)
             if collection.is_pristine():
                 _kept[self.key] = collection
-        if self.key not in _kept:
-            collection.scratch.cleanup()
-        elif len(_kept) > _MAX_KEPT:
-            _kept.popitem(last=False)[1].scratch.cleanup()
+        if len(_kept) > _MAX_KEPT:
+            _kept.popitem(last=False)
 
     def run_tests(self, collection: Collection) -> None:
         independent = self.recording.independent

@@ -10,6 +10,7 @@ from grader.errors import Problem
 from grader.guest.mirrors import is_mirror
 from grader.i18n import Catalogue, Text, printable
 from grader.results import Verdict
+from grader.suites.bridge import EQUALS_DATA
 from grader.suites.collection import Collection
 
 _ = Catalogue("suites")
@@ -63,6 +64,8 @@ def _cause(collection: Collection, error: BaseException) -> Text:
     meter = collection.bridge.meter
     if meter.reason == "too large or too deep" or meter.verdict is Verdict.MEMORY:
         return _("a value is too large or too deeply nested")
+    if meter.reason == EQUALS_DATA:
+        return _("an object of the student's cannot be equal to plain data, nor to everything")
     if meter.reason == "NoInput":
         return _("`input()` is called, and the test has not replaced it")
     if meter.verdict:

@@ -58,6 +58,7 @@ def record(exercise: Exercise, session: Session) -> Recording:
             faults += last.failed.values()
             plan.draws = {id: draws for id, draws in plan.draws.items() if id not in last.failed}
     requests, replies = zip(*last.log, strict=True) if last.log else ((), ())
+    cuts = secrecy.cuts(requests, replies, plan.independent)
     passed = {test.id for test in last.tests}
     return Recording(
         groups={g: tuple(id for id in ids if id in passed) for g, ids in first.selected.items()},
@@ -66,7 +67,7 @@ def record(exercise: Exercise, session: Session) -> Recording:
         tests=tuple(last.tests),
         exported=exported,
         importing=last.importing,
-        transcript=Transcript(requests, replies, secrecy.cuts(requests, replies), last.seconds),
+        transcript=Transcript(requests, replies, cuts, last.seconds),
         independent=plan.independent,
     )
 
@@ -97,7 +98,6 @@ def _run(
             alone = (plan and plan.independent) or index == len(cases)
             _run_test(done, session, item, case, None if alone else cases[index][1], plan)
         done.independent &= not collection.shares_fixtures
-    collection.scratch.cleanup()
     return done
 
 
@@ -139,7 +139,7 @@ def _run_test(
     rewind = bool(plan and plan.independent)
     report = collection.run(item, following, rewind=rewind, draws=draws if plan else noted)
     done.independent = done.independent and collection.is_pristine()
-    done.seconds += bridge.meter.spent(seconds)
+    done.seconds += bridge.meter.seconds
     if noted and None not in noted and not hasattr(item.function, "__wrapped__"):
         draws = pickle.dumps(noted, 4)
     if report.error:

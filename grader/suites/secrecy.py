@@ -14,14 +14,16 @@ _MAX_BATCH = 4 << 20  # bytes of replies
 _NOT_DATA = ("known", "same", "name", "class")
 
 
-def cuts(requests: Sequence[bytes], replies: Sequence[bytes]) -> tuple[int, ...]:
+def cuts(requests: Sequence[bytes], replies: Sequence[bytes], independent: bool) -> tuple[int, ...]:
     found = []
     asked: set[str] = set()
     learnt: set[str] = set()  # in a reply of this batch, and in none of the requests before it
-    size = 0
+    size, importing = 0, True
     for index, (request, reply) in enumerate(zip(requests, replies, strict=True)):
-        if not reply:  # a new test, whose literals owe nothing to the replies of the last one
-            asked, learnt = set(), set()
+        if not reply:  # a test starts; it can know what the imports, or earlier tests, were told
+            if learnt and (importing or not independent):
+                found.append(index)
+            asked, learnt, importing = set(), set(), False
             continue
         sent = set(_data(pickle.loads(request)))
         if size > _MAX_BATCH or not learnt.isdisjoint(sent):

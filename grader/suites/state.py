@@ -10,8 +10,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.guest.mirrors import is_mirror
-from grader.suites.missing import Missing
 from grader.suites.importer import Importer
+from grader.suites.missing import Missing
 
 # Their objects (marks, fixtures, strategies, hints) carry nothing from one test to the next.
 _INERT = ("_pytest", "pytest", "hypothesis", "typing", "__future__", "logging", "dataclasses")

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager
 from pathlib import Path
+from traceback import walk_stack
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -25,6 +26,7 @@ _WATCHED: list[tuple[ModuleType, str]] = [
     (time, "sleep"),
     (time, "time"),
 ]
+_FRAMES = 2500  # for a test and its callbacks, however deep the grader was called
 _PYTEST_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_CURRENT_TEST", "PYTEST_DEBUG")
 
 
@@ -40,7 +42,8 @@ class Surroundings:
         self.folder = folder
         self.roots = [str(root) for root in roots]  # where the suite's imports are found
         self.names = {p.stem for root in roots for p in root.iterdir() if _is_module(p)}
-        self.names -= sys.stdlib_module_names
+        self.names.add(folder.name)  # with an `__init__.py`, it is the tests' package
+        self.names -= {*sys.stdlib_module_names, "grader"}
         self.modules: dict[str, ModuleType] = {}  # the suite's, while it is not running
         self.sink = _Sink()
         self.seeds: list[Any] = []
@@ -56,6 +59,8 @@ class Surroundings:
             self.exits.enter_context(chdir(self.folder))
             self.exits.enter_context(warnings.catch_warnings())
             self.exits.callback(random.setstate, random.getstate())
+            self.exits.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+            sys.setrecursionlimit(_FRAMES + sum(1 for _ in walk_stack(None)))
             warnings.simplefilter("ignore")
             self.filters = warnings.filters
             for name in _PYTEST_VARIABLES:
