@@ -6,9 +6,8 @@ import tempfile
 from pathlib import Path
 
 from grader.i18n import Catalogue, Text
-from grader.sandbox.interface import MAX_MEMORY, Budget, Sandbox, Stopped, Unavailable
+from grader.sandbox.interface import MAX_MEMORY, Budget, Overloaded, Sandbox, Stopped, Unavailable
 from grader.sandbox.session import SETUP_SECONDS, Code, Session, order
-from grader.submission.records import Statement
 
 _ = Catalogue("sandbox")
 
@@ -24,6 +23,7 @@ PROBES = {
     "memory": f"len(bytes({2 * MAX_MEMORY}))",
 }
 CONTROL = "open('note', 'w').close(); True"  # shows that probes do run
+LOOP_SECONDS = 0.1
 
 
 def describe(protection: str) -> Text:
@@ -53,18 +53,27 @@ def protections(sandbox: Sandbox) -> dict[str, bool]:
 
 
 def stops_a_loop(sandbox: Sandbox) -> bool:
-    """Apart from the others, since it takes seconds."""
-    with Session(sandbox, Code(statements=(Statement("while True: pass", 1),))) as session:
-        session.reload()
-        return any(stop.reason == "timeout" for stop in session.lost.values())
+    """Apart from the others, since it takes a while."""
+    with Session(sandbox, Code(statements=())) as session:
+        try:
+            session.ask(_request("while True: pass\nNone"), Budget(LOOP_SECONDS))
+        except Stopped as stop:
+            return stop.reason == "timeout"
+    return False
+
+
+def _request(source: str) -> bytes:
+    return order("calls", [(None, pickle.dumps(((source,), {}), 4))])
 
 
 def _succeeds(session: Session, source: str) -> bool:
-    request = order("calls", [(None, pickle.dumps(((source,), {}), 4))])
     try:
-        return not session.ask(request, Budget(SETUP_SECONDS)).startswith(b"!")
+        return not session.ask(_request(source), Budget(SETUP_SECONDS)).startswith(b"!")
     except Stopped:
         return False
+    except Overloaded:  # the kernel may refuse a wall only when a process applies it
+        name = session.sandbox.name
+        raise Unavailable(_("The {name} sandbox could not be started.", name=name)) from None
 
 
 def require(sandbox: Sandbox, held: dict[str, bool]) -> None:

@@ -19,7 +19,7 @@ from grader.sandbox.interface import (
     Overloaded,
     Unavailable,
 )
-from grader.sandbox.native.process import NativeProcess
+from grader.sandbox.native import process
 from grader.sandbox.scratch import Scratch
 
 assert sys.platform == "linux"
@@ -76,7 +76,7 @@ class Zygote:
         self._next = self._next or socket.recv_fds(self.control, 4096, 1)[:2]
         return self._next
 
-    def take(self, files: Mapping[str, bytes]) -> NativeProcess:
+    def take(self, files: Mapping[str, bytes]) -> process.NativeProcess:
         """The process that was forked ahead of time. The next one is ordered at once."""
         (message, descriptors), self._next = self._announced(), None
         if not message:
@@ -97,7 +97,7 @@ class Zygote:
         channel = socket.socket(fileno=descriptors[0])
         self.control.send(json.dumps(self.finished).encode())
         self.finished.clear()
-        return NativeProcess(reply["pid"], channel, Scratch(reply["scratch"], files), self)
+        return process.NativeProcess(reply["pid"], channel, Scratch(reply["scratch"], files), self)
 
     def was_killed(self, pid: int) -> bool:
         """Whether a process was ended from outside: by a user, or for want of memory."""
@@ -125,7 +125,9 @@ class NativeSandbox:
         self._zygotes: dict[tuple[str, ...], Zygote] = {(): Zygote(())}
         self._unavailable: dict[tuple[str, ...], Unavailable] = {}
 
-    def start(self, libraries: tuple[str, ...], files: Mapping[str, bytes]) -> NativeProcess:
+    def start(
+        self, libraries: tuple[str, ...], files: Mapping[str, bytes]
+    ) -> process.NativeProcess:
         if libraries in self._unavailable:
             raise Unavailable(self._unavailable[libraries].text)
         for _attempt in range(2):  # a zygote that was killed is replaced

@@ -43,7 +43,7 @@ def preload(libraries: list[str]) -> dict[str, list[str]]:
 def _remember_thread_pools(controller: Any) -> None:
     """Each new controller would look for them in /proc, which a confined process cannot read."""
     found = controller().lib_controllers
-    controller.__init__ = lambda self: vars(self).update(lib_controllers=list(found))
+    controller.__init__ = lambda self: setattr(self, "lib_controllers", list(found))
 
 
 def _with_dependencies(libraries: list[str]) -> dict[str, list[str]]:

@@ -14,11 +14,9 @@ from grader.i18n import Catalogue
 from grader.sandbox.interface import Budget, Overloaded, Stopped, Unavailable
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.wasm import build
-from grader.sandbox.wasm.messages import Kind, Message, receive, send
+from grader.sandbox.wasm.messages import GRACE, Kind, Message, receive, send
 
 _ = Catalogue("sandbox")
-
-GRACE = 0.5  # seconds
 
 
 class Worker:

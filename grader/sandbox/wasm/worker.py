@@ -10,8 +10,10 @@ import shutil
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from queue import SimpleQueue
 
 from wasmtime import WasmtimeError
 
@@ -19,7 +21,7 @@ from grader.paths import PACKAGE
 from grader.sandbox.interface import MAX_FILE, MAX_OPEN_FILES, MAX_REPLY, MAX_SCRATCH
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.wasm.machine import STACK, Machine
-from grader.sandbox.wasm.messages import Kind, Message, receive, send
+from grader.sandbox.wasm.messages import GRACE, Kind, Message, receive, send
 from grader.sandbox.wasm.meter import Halt, Meter
 
 
@@ -29,6 +31,7 @@ class Worker:
         self.student_folder: Scratch | None = None
         self.meter = Meter(lambda: self.machine.interrupt(), self.overflows)
         self.machine = Machine(folder, self.exchange, self.meter.sleep)
+        self.inbox: SimpleQueue[Message] = SimpleQueue()
         self.asked = False  # whether the host is waiting for a reply
 
     def serve(self) -> None:
@@ -57,7 +60,7 @@ class Worker:
                 self.meter.halt("crash")
             send(sys.stdout.buffer, Message(Kind.REPLY, data, left))
             self.asked = False
-        while (message := receive(sys.stdin.buffer)).kind is Kind.START:
+        while (message := self.inbox.get()).kind is Kind.START:
             self.student_folder = pickle.loads(message.data)
         if message.kind is Kind.END:
             self.meter.halt("end")
@@ -94,24 +97,31 @@ def _limit_files() -> None:
 
 
 def main(folder: str, root: str) -> None:
+    """Three threads: this one listens to the host, one runs interpreters, one watches them."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the host, which ends us in order
 
     def leave() -> None:
         shutil.rmtree(root, ignore_errors=True)
         os._exit(0)
 
-    def run() -> None:
+    @contextmanager
+    def then_leave() -> Iterator[None]:
         try:
-            worker = Worker(Path(folder), Path(root))
-            threading.stack_size(0)
-            threading.Thread(target=worker.meter.watch, args=[leave]).start()
-            worker.serve()
+            yield
         except Exception as error:
-            with suppress(OSError):
-                send(sys.stdout.buffer, Message(Kind.BROKEN, f"{error!r} {error}"[-300:].encode()))
+            send(sys.stdout.buffer, Message(Kind.BROKEN, f"{error!r} {error}"[-300:].encode()))
         finally:
             leave()
 
-    threading.stack_size(STACK + (8 << 20))
-    (thread := threading.Thread(target=run)).start()
-    thread.join()
+    with then_leave():
+        worker = Worker(Path(folder), Path(root))
+        threading.Thread(target=worker.meter.watch, args=[leave]).start()
+        threading.stack_size(STACK + (8 << 20))
+        (runner := threading.Thread(target=then_leave()(worker.serve))).start()
+        with suppress(EOFError):
+            while True:
+                worker.inbox.put(receive(sys.stdin.buffer))
+        # The host is gone. An interpreter must let go of its files before they are removed.
+        worker.machine.interrupt()
+        worker.inbox.put(Message(Kind.END))
+        runner.join(GRACE / 2)

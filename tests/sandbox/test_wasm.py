@@ -1,0 +1,101 @@
+"""What only the WebAssembly sandbox has: a snapshot in the cache, and workers."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from grader.sandbox import open_sandbox
+from grader.sandbox.interface import Budget, Overloaded, Stopped, Unavailable
+from grader.sandbox.wasm import WasmSandbox, build
+from tests.sandbox.tools import GUEST, SHORT, calls, function, outcome, session_of, value
+
+
+def test_a_library_needs_the_native_sandbox(wasm):
+    with pytest.raises(Unavailable, match="`numpy`, so it needs the native sandbox"):
+        wasm.start(("numpy",), {})
+
+
+@pytest.mark.parametrize("damage", ["module", "interpreter", "absent"])
+def test_a_damaged_snapshot_is_made_again_once(wasm, tmp_path, monkeypatch, damage):
+    original, builds = build.location(), []
+    monkeypatch.setenv("GRADER_WASM_CACHE", str(tmp_path / "é cache"))
+    folder = build.location()
+    if damage != "absent":
+        shutil.copytree(original, folder)
+    if damage == "module":
+        (folder / build.LIBRARY / "wave.pyc").unlink()
+    if damage == "interpreter":
+        with open(folder / build.COMPILED, "r+b") as file:
+            file.write(b"made for another machine")
+
+    def copy(target):  # the real build takes half a minute, and made `original`
+        builds.append(target)
+        shutil.copytree(original, tmp_path / "draft")
+        shutil.rmtree(target, ignore_errors=True)
+        (tmp_path / "draft").rename(target)
+
+    def use(_worker):
+        with closing(WasmSandbox()) as sandbox:
+            return value(sandbox, "import wave; return 1")
+
+    monkeypatch.setattr(build, "_build", copy)
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(use, range(3))) == [1, 1, 1]
+    assert builds == [folder]
+    shutil.rmtree(folder)
+
+
+def test_a_cache_that_cannot_be_written_is_named(wasm, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GRADER_WASM_CACHE", str(tmp_path / "file"))
+    with pytest.raises(Unavailable, match=r"could not be set up in .*file"):
+        open_sandbox("wasm")
+
+
+def test_a_worker_imports_nothing_from_the_current_folder(wasm, tmp_path, monkeypatch):
+    for name in ("pickle", "wasmtime"):
+        (tmp_path / f"{name}.py").write_bytes(b"open('imported', 'w')")
+    monkeypatch.chdir(tmp_path)
+    open_sandbox("wasm").close()
+    assert not (tmp_path / "imported").exists()
+
+
+def test_a_killed_worker_is_not_the_students_crash(wasm):
+    with session_of(wasm, function("pass")) as session:
+        session.reload()
+        (worker,) = wasm._workers
+        worker.process.kill()
+        worker.process.wait()
+        with pytest.raises(Overloaded):
+            session.ask(calls(()), Budget(1))
+    assert value(wasm, "return 1") == 1
+    assert not worker.root.exists()
+
+
+@pytest.mark.parametrize("seconds", ["-1e9", "float('nan')", "1e300"])
+def test_a_forged_pause_buys_no_time(wasm, seconds):
+    body = f"import wit_world; wit_world.pause({seconds})"
+    assert outcome(wasm, body, SHORT) == ("stopped", "timeout")
+
+
+@pytest.mark.parametrize("text", ["''", "'€' * 9", "'x' * (100 << 20)"])
+def test_a_forged_reply_leaves_the_worker_standing(wasm, text):
+    (worker,) = wasm._workers
+    source = function(GUEST + f"import wit_world; wit_world.exchange({text})")
+    with session_of(wasm, source) as session, pytest.raises(Stopped):
+        session.ask_for(list[int], calls(()), Budget(5))
+    assert value(wasm, "return 1") == 1
+    assert wasm._workers == [worker]
+
+
+def test_a_worker_does_not_grow(wasm):
+    (worker,) = wasm._workers
+    sizes = []
+    for _round in range(2):
+        for _student in range(20):
+            value(wasm, "global kept; kept = b'x' * (8 << 20); return 'x' * 900_000")
+        sizes.append(psutil.Process(worker.process.pid).memory_info().rss)
+    assert sizes[1] - sizes[0] < 8 << 20
