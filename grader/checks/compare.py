@@ -4,6 +4,7 @@ from cmath import isclose, isnan
 from typing import Any
 
 from grader.checks.show import show
+from grader.guest.wire import Opaque
 from grader.i18n import Catalogue, Text
 
 _ = Catalogue("checks")
@@ -29,7 +30,8 @@ def same(got: Any, expected: Any, tolerance: float = 1e-9) -> bool:
         return keys and all(same(got[key], expected[key], tolerance) for key in expected)
     if _is_array(got) or _is_array(expected):
         return same(_listed(got), _listed(expected), tolerance)
-    return (kind is wanted or (kind in _SETS and wanted in _SETS)) and bool(got == expected)
+    comparable = (kind is wanted and kind is not Opaque) or (kind in _SETS and wanted in _SETS)
+    return comparable and bool(got == expected)
 
 
 def _close(got: complex, expected: complex, tolerance: float) -> bool:

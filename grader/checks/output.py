@@ -1,15 +1,18 @@
 """A program's output, compared without regard to white space and prompts.
 
 An output is a list of texts: what was printed before each `input()`, then what came after the
-last. The prompt given to `input()` is not in it.
+last. The prompt given to `input()` is not in it. A line with no letter or digit is a row of a
+drawing, so where it starts and ends does count.
 """
 
 import re
+import unicodedata
 from typing import Any
 
 from grader.checks.compare import same
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?|[^\W\d]+|\S")
+_SIGN_OF_ZERO = re.compile(r"- *(?=0\.0+(?!\d))")  # rounding leaves "-0.0"
 
 
 def is_output(value: Any) -> bool:
@@ -36,7 +39,13 @@ def same_output(got: Any, expected: list[str], tolerance: float) -> bool:
 
 
 def _tokens(text: str) -> list[Any]:
-    return [_number(token) if token[0].isdecimal() else token for token in _TOKEN.findall(text)]
+    tokens: list[Any] = []
+    for line in _SIGN_OF_ZERO.sub("", unicodedata.normalize("NFC", text)).splitlines():
+        found = _TOKEN.findall(line)
+        if found and not any(token[0].isalnum() for token in found):
+            found = ["".join(found)]
+        tokens += (_number(token) if token[0].isdecimal() else token for token in found)
+    return tokens
 
 
 def _number(token: str) -> float | str:

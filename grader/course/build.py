@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.cache import digest
 from grader.course import steps_spec
-from grader.course.definitions import definitions_in, imports_for
+from grader.course.definitions import definitions_in, imports_for, names_in
 from grader.course.document import Document, Key
 from grader.course.expressions import parse, read_call, read_value
 from grader.course.fields import as_text
@@ -149,7 +149,15 @@ class Builder:
             if name not in found and "function" not in self.document.dropped:
                 key: Key = ("defines", index - 1) if index else ("function",)
                 self.document.complain(key, _not_defined(self.reference, name))
-        return tuple(found[name] for name in self.names if name in found)
+        shown = tuple(found[name] for name in self.names if name in found)
+        needed = {name for definition in shown for name in names_in(definition, hints=False)}
+        for name in (needed & found.keys()).difference(self.names):
+            text = _(
+                "The stub would need `{name}`, which a signature mentions. Add it to `defines`.",
+                name=name,
+            )
+            self.document.complain(("defines",), text)
+        return shown
 
     def _stub_imports(self) -> tuple[str, ...]:
         lines = imports_for(self.definitions, self.tree) if self.tree else ()
@@ -268,7 +276,7 @@ class Builder:
         mistakes = []
         folder = f"solutions/mistakes/{self.id}"
         for id, entry in self.spec.mistakes.items():
-            spec = entry if isinstance(entry, MistakeSpec) else MistakeSpec(hint=entry)
+            spec = entry if isinstance(entry, MistakeSpec) else MistakeSpec.model_construct(hint=entry)
             with at(self.document, "mistakes", id) as key:
                 first = self.sources.solution(f"{folder}/{id}.py")
                 adapter = (

@@ -1,10 +1,13 @@
 """The parts of a reference that students may see. They are copied out, so no body can follow."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from grader.course.records import Definition
 
+_LAZY_HINTS = "from __future__ import annotations"
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -45,7 +48,7 @@ def _function(node: _Function) -> Definition:
 
 def _class(node: ast.ClassDef) -> Definition:
     bases = ", ".join(ast.unparse(base) for base in (*node.bases, *node.keywords))
-    members = [member for statement in node.body for member in _define(statement)]
+    members = [member for statement in node.body for member in _member(statement)]
     return Definition(
         kind="class",
         name=node.name,
@@ -56,10 +59,19 @@ def _class(node: ast.ClassDef) -> Definition:
     )
 
 
-def imports_for(definitions: Iterable[Definition], tree: ast.Module) -> tuple[str, ...]:
+def _member(node: ast.stmt) -> list[Definition]:
+    """A field's default belongs to the class's signature, as a parameter's does."""
+    if isinstance(node, ast.AnnAssign) and node.value:
+        default = f" = {ast.unparse(node.value)}"
+        return [replace(field, signature=field.signature + default) for field in _define(node)]
+    return _define(node)
+
+
+def imports_for(definitions: Sequence[Definition], tree: ast.Module) -> tuple[str, ...]:
     """The reference's imports that its signatures and decorators name. Others would be hints."""
-    needed = {name for definition in definitions for name in _names(definition)}
-    lines = []
+    needed = {name for definition in definitions for name in names_in(definition)}
+    # A type hint may name something of the reference that the stub does not have.
+    lines = [_LAZY_HINTS] if needed & definitions_in(tree.body).keys() else []
     for node in tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             module = node.module if isinstance(node, ast.ImportFrom) else None
@@ -67,11 +79,14 @@ def imports_for(definitions: Iterable[Definition], tree: ast.Module) -> tuple[st
                 if module == "__future__" or (alias.asname or alias.name).split(".")[0] in needed:
                     start = f"from {module} " if module else ""
                     lines.append(f"{start}import {ast.unparse(alias)}")
-    return tuple(lines)
+    return tuple(dict.fromkeys(lines))
 
 
-def _names(definition: Definition) -> set[str]:
-    start = {"function": "def f{}: 0", "class": "class c{}: 0", "constant": "x{}"}[definition.kind]
-    source = "\n".join([*definition.decorators, start.format(definition.signature)])
-    own = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
-    return own.union(*map(_names, definition.members))
+def names_in(definition: Definition, hints: bool = True) -> set[str]:
+    """The names that its signature, decorators and members mention."""
+    start = {"function": "def f{}: 0", "class": "class c{}: 0", "constant": "_{}"}[definition.kind]
+    tree = ast.parse("\n".join([*definition.decorators, start.format(definition.signature)]))
+    for node in () if hints else ast.walk(tree):
+        vars(node).update(annotation=None, returns=None)
+    own = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - {"_"}
+    return own.union(*(names_in(member, hints) for member in definition.members))

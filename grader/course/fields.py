@@ -32,7 +32,7 @@ def _by_shape(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
     """Pick a union's member by the value's shape, so that a mistake gives one error, not one
     for each member. Members come in this order: text, translations (optional), mapping."""
     union = handler(source)
-    members = union["choices"]  # type: ignore[typeddict-item]
+    members = union["choices"]
     flat = [m for member in members for m in _members(member)]
     tags = ["<text>", "<translations>", "<mapping>"] if len(flat) == 3 else ["<text>", "<mapping>"]
 

@@ -28,7 +28,7 @@ class _Loader:
         self.sources = Sources(root, self.problems)
         self.documents = self._read_documents()
         settings = self.documents.pop(SETTINGS, None)
-        self.settings = (settings and settings.validate(CourseSpec)) or CourseSpec()
+        self.settings = (settings and settings.validate(CourseSpec)) or CourseSpec.model_construct()
         self.specs = {
             id: document.validate(ExerciseSpec)
             for id, document in self.documents.items()

@@ -70,16 +70,16 @@ class Guest:
         return b""
 
     def do_run(self, statements: list[tuple[str, int]]) -> bytes:
-        """Run top-level statements. Replies with the line and the error of each that failed."""
+        """Run top-level statements. Replies with the index and the error of each that failed."""
         failures = []
         space = vars(self.module)
-        for source, line in statements:
+        for index, (source, line) in enumerate(statements):
             try:
                 code = compile("\n" * (line - 1) + source, FILENAME, "exec", dont_inherit=True)
                 self.watch(code)
                 exec(code, space)
             except BaseException as error:
-                failures.append([line, describe(error)])
+                failures.append([index, describe(error)])
             for name, function in self.functions.items():
                 if callable(space.get(name)):
                     self.functions[name] = space[name]
@@ -123,7 +123,11 @@ class Guest:
 
     def do_values(self, names: list[str]) -> bytes:
         """One line for each name."""
-        return b"\n".join(self.answer(self.lookup, (name,), {}) for name in names)
+        return b"\n".join(self.answer(self.value, (name,), {}) for name in names)
+
+    def value(self, name: str) -> Any:
+        value = self.lookup(name)
+        return float(value) if type(value).__module__ in ("fractions", "decimal") else value
 
     def lookup(self, name: str) -> Any:
         """What the checks get when they ask for one of the student's names."""

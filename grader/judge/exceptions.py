@@ -36,7 +36,10 @@ def what_it_means(error: Raised) -> Text:
         case "TypeError":
             return _type_error(message)
         case "KeyError":
-            return _("The dictionary has no such key. Capitals, accents and spaces all count.")
+            return _(
+                "The dictionary has no such key. A key must be put in before it is read or "
+                "increased, and spelt the same way each time."
+            )
         case "IndexError":
             return _("An index is out of range. In a list of n items, they go from 0 to n - 1.")
         case "AttributeError" if "NoneType" in message:

@@ -113,8 +113,8 @@ def _carry_remarks(best: Retry, with_helpers: Retry | None) -> tuple[Feedback, .
         )
     else:
         text = _(
-            "The mistake in {earlier} is not counted again, but there is another one here. Fix "
-            "{earlier} first: the call shown may fail because of it.",
+            "What is wrong in {earlier} is not counted again, but there is another mistake here. "
+            "Fix {earlier} first: the call shown may fail because of it.",
             earlier=earlier,
         )
     return (Feedback("remark", text),)

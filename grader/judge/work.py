@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from grader.checks.calls import Interrupted
-from grader.course.records import Exercise
+from grader.course.records import Definition, Exercise
 from grader.i18n import NO_TEXT, Catalogue, Text
 from grader.judge.exceptions import what_happened, what_it_means
 from grader.results import Feedback, Verdict
@@ -54,7 +54,7 @@ class Work:
             self.names, self.collapse = set(), stop
         statements = submission.statements
         self.skipped = [(statements[i], stop) for i, stop in session.lost.items()]
-        self.raised = [(s, session.failed[s.line]) for s in statements if s.line in session.failed]
+        self.raised = [(statements[i], error) for i, error in session.failed.items()]
 
     def notes(self) -> tuple[Feedback, ...]:
         causes = [(s.line, stopped(stop)) for s, stop in self.skipped]
@@ -74,7 +74,9 @@ class Work:
         names = exercise.names or ("",)
         absent = [n for n in names if n in submission.untouched or (n and n not in self.names)]
         # With one name of several written, the checks still give partial credit.
-        if len(absent) == len(names) or "" in submission.broken:
+        # Fields alone make a class, so the stub's may already be whole: it does not count.
+        whole = [d.name for d in exercise.definitions[1:] if d.kind == "class" and not _methods(d)]
+        if {*absent, *whole} >= set(names) or "" in submission.broken:
             return self.absence(names[0], exercise)
         if found := violations(submission, exercise):
             return Verdict.FORBIDDEN, Diagnosis("forbidden", _("Uses what is forbidden"), found)
@@ -84,7 +86,8 @@ class Work:
         if cause := self.why_undefined(name):
             return Verdict.ERROR, cause
         if name in self.submission.untouched:
-            text = _("`{name}` is still as in the stub: it remains to be written.", name=name)
+            shown = name or self.submission.source.name
+            text = _("`{name}` is still as in the stub: it remains to be written.", name=shown)
             return Verdict.MISSING, Diagnosis(
                 "untouched", _("Not started"), (Feedback("error", text),)
             )
@@ -122,6 +125,10 @@ class Work:
     def checked(self, line: int) -> int | None:
         """A line number from the sandbox, if the file has it."""
         return line if 0 < line <= self.submission.source.text.count("\n") + 1 else None
+
+
+def _methods(definition: Definition) -> bool:
+    return any(member.kind == "function" for member in definition.members)
 
 
 def _line(statement: Statement, error: Raised) -> int:

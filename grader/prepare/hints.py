@@ -2,8 +2,10 @@
 and control characters, which no statement asks a beginner to handle."""
 
 import math
-from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+from collections import abc
+from collections.abc import Iterator
+from types import UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -13,28 +15,68 @@ from grader.course.records import Bounds
 SPAN = 100  # numbers stay within it of zero, or of the one bound that is given
 MAX_SIZE = 8
 LETTERS = "abcdeABC xyz012é"
+_CONCRETE: dict[Any, type] = {
+    abc.Sequence: list,
+    abc.MutableSequence: list,
+    abc.Iterable: list,
+    abc.Collection: list,
+    abc.Set: set,
+    abc.MutableSet: set,
+    abc.Mapping: dict,
+    abc.MutableMapping: dict,
+}
 
 
 def from_hint(hint: Any, bounds: Bounds) -> st.SearchStrategy[Any]:
-    """Sizes bound the outer container; numbers and choices reach what is inside it."""
-    origin, arguments = get_origin(hint) or hint, get_args(hint)
-    is_container = origin in (list, set, frozenset, dict, tuple)
-    if bounds.choices and (not is_container or isinstance(bounds.choices[0], origin)):
+    """Sizes bound the outer container; numbers, and choices of their type, reach inside it."""
+    if bounds.choices and not any(_fits(bounds.choices, part) for part in _parts(hint)):
+        return st.sampled_from(bounds.choices)
+    return _strategy(hint, bounds)
+
+
+def _open(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    """A hint's class and its arguments, through `type X = ...` and `NewType`."""
+    while inner := getattr(hint, "__value__", None) or getattr(hint, "__supertype__", None):
+        hint = inner
+    origin = get_origin(hint) or hint
+    return _CONCRETE.get(origin, origin), get_args(hint)
+
+
+def _parts(hint: Any) -> Iterator[Any]:
+    yield hint
+    for argument in _open(hint)[1]:
+        yield from _parts(argument)
+
+
+def _fits(choices: tuple[Any, ...], hint: Any) -> bool:
+    origin = _open(hint)[0]
+    kinds = (int, float) if origin is float else (origin,)
+    return all(type(choice) in kinds for choice in choices)
+
+
+def _strategy(hint: Any, bounds: Bounds) -> st.SearchStrategy[Any]:
+    origin, arguments = _open(hint)
+    if bounds.choices and _fits(bounds.choices, hint):
         return st.sampled_from(bounds.choices)
     least = bounds.min_size or 0
     most = least + MAX_SIZE if bounds.max_size is None else bounds.max_size
     inner = replace(bounds, min_size=None, max_size=None)
     if origin in (Union, UnionType):
-        return st.one_of([st.none() if a is NoneType else from_hint(a, bounds) for a in arguments])
+        return st.one_of([_strategy(argument, bounds) for argument in arguments])
     if origin is int or origin is float:
         return _numbers(origin, bounds)
     if origin is str:
         return st.text(LETTERS, min_size=least, max_size=most)
-    if not is_container:
+    if is_typeddict(origin):
+        fields = get_type_hints(origin).items()
+        return st.fixed_dictionaries({key: _strategy(field, inner) for key, field in fields})
+    if origin in (Any, object) or isinstance(origin, TypeVar):
+        raise TypeError(f"{origin.__name__} could be anything. Write a type such as int")
+    if origin not in (list, set, frozenset, dict, tuple):
         return st.from_type(hint)
     if not arguments:
         raise TypeError(f"{origin.__name__} of what? Write {origin.__name__}[...]")
-    parts = [from_hint(argument, inner) for argument in arguments if argument is not ...]
+    parts = [_strategy(argument, inner) for argument in arguments if argument is not ...]
     if origin is tuple and ... not in arguments:
         return st.tuples(*parts)
     if origin is dict:

@@ -1,7 +1,8 @@
 """Generated inputs: drawn by Hypothesis, from a seed that depends only on the group's name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
+from inspect import signature
 from math import ceil
 from typing import Any, get_type_hints
 
@@ -20,7 +21,7 @@ from grader.prepare.hints import from_hint
 _ = Catalogue("prepare")
 
 Arguments = tuple[Any, ...]
-TRIES = 5  # for each input that is wanted, since Hypothesis repeats itself
+ROUNDS = 4  # Hypothesis repeats itself, so one may not give enough different inputs
 
 
 def generated_cases(
@@ -30,11 +31,13 @@ def generated_cases(
     groups = [group for group in exercise.groups if group.generate is not None]
     function = PROGRAM if exercise.kind == "program" else exercise.names[0]
     cases = []
+    taken: set[str] = set()
     for group in groups:
         try:
             strategy = strategy_for(exercise, group, solutions).filter(precondition(exercise))
             count = ceil(exercise.draws * times / len(groups))
-            drawn = draw(strategy, count, f"{exercise.id} {group.id}")
+            drawn = draw(strategy, count, f"{exercise.id} {group.id}", taken)
+            taken.update(map(repr, drawn))
             cases += [Case.of(group.id, function, arguments, {}) for arguments in drawn]
         except CourseError:
             raise
@@ -59,14 +62,20 @@ def strategy_for(
     definition = exercise.definitions[0]
     ways = {name: (group.generate or {}).get(name, Bounds()) for name in definition.parameters}
     hints: dict[str, Any] = {}
+    defaults: dict[str, Any] = {}
     if any(isinstance(way, Bounds) for way in ways.values()):
-        hints = get_type_hints(getattr(run_solutions(solutions, exercise.given), definition.name))
+        function = getattr(run_solutions(solutions, exercise.given), definition.name)
+        hints = get_type_hints(function)
+        parameters = signature(function).parameters.values()
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
     parts = []
     for name, way in ways.items():
         if isinstance(way, str):
             parts.append(_authors(exercise, way))
         elif name in hints or way.choices:
             parts.append(from_hint(hints.get(name), way))
+        elif name in defaults and way == Bounds():
+            parts.append(st.just(defaults[name]))
         else:
             raise TypeError(f"{name} has no type hint")
     return st.tuples(*parts)
@@ -95,30 +104,37 @@ class _Enough(BaseException):
     """Leaves Hypothesis at once, without being taken for a failure."""
 
 
-def draw(strategy: st.SearchStrategy[Arguments], count: int, seed: str) -> list[Arguments]:
-    """`count` different values, or as many as the strategy has."""
+def draw(
+    strategy: st.SearchStrategy[Arguments], count: int, seed: str, taken: Container[str] = ()
+) -> list[Arguments]:
+    """Different values, `count` of them with a repr not yet `taken`, if the strategy has them."""
     steady_hypothesis()
     drawn: dict[str, Arguments] = {}
+    fresh: set[str] = set()
 
-    @hypothesis.seed(int.from_bytes(seed.encode()))
-    @hypothesis.settings(
+    def collect(arguments: Arguments) -> None:
+        key = repr(arguments)
+        drawn.setdefault(key, arguments)
+        if key not in taken:
+            fresh.add(key)
+        if len(fresh) >= count:
+            raise _Enough
+
+    # Short rounds, since Hypothesis spends the first tenth of a run on the smallest inputs.
+    settings = hypothesis.settings(
         hypothesis.settings.get_profile("default"),
-        max_examples=TRIES * count,
+        max_examples=count + count // 2 + 5,
         database=None,
         deadline=None,
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(strategy)
-    def collect(arguments: Arguments) -> None:
-        drawn.setdefault(repr(arguments), arguments)
-        if len(drawn) >= count:
-            raise _Enough
-
     with suppress(_Enough):
-        try:
-            collect()
-        except Unsatisfiable:
-            raise ValueError("no input satisfies the conditions") from None
+        for turn in range(ROUNDS):
+            seeded = hypothesis.seed(int.from_bytes(f"{seed} {turn}".encode()))
+            try:
+                seeded(settings(hypothesis.given(strategy)(collect)))()
+            except Unsatisfiable:
+                raise ValueError("no input satisfies the conditions") from None
     return list(drawn.values())

@@ -13,7 +13,7 @@ from grader.submission.records import Statement
 
 _ = Catalogue("sandbox")
 
-STATEMENT_SECONDS = 1.0  # for one top-level statement
+STATEMENT_SECONDS = 1.0  # for top-level code that the checks need, and as much for the rest
 SETUP_SECONDS = 10.0  # for our own work inside the sandbox
 MAX_LOST_STATEMENTS = 4  # after that many loops or crashes, only plain definitions are run
 _IMPORTS = ("import ", "from ")
@@ -68,7 +68,7 @@ class Session:
         self.code = code
         # Top-level statements, by index, that cost a process. Sessions on one file share this.
         self.lost = {} if lost is None else lost
-        self.failed: dict[int, Raised] = {}  # those that raised, by line
+        self.failed: dict[int, Raised] = {}  # those that raised, by index
         self.blocked: list[str] = []  # known to loop: from the next load on, they fail at once
         self._loaded = False
         self._process: Process | None = None
@@ -137,15 +137,16 @@ class Session:
                 raise Overloaded(_("The sandbox could not be started.")) from None
             return False
         self.failed = {}
-        # Idle code shares one budget, so that many slow trial calls cannot add up.
-        idle = Budget(STATEMENT_SECONDS)
+        # Shared budgets, so that many slow statements cannot add up.
+        idle, needed = Budget(STATEMENT_SECONDS), Budget(STATEMENT_SECONDS)
         for indices in self._batches():
             statements = [code.statements[i] for i in indices]
             request = order("run", [(s.source, s.line) for s in statements])
-            budget = idle if statements[-1].idle else Budget(STATEMENT_SECONDS)
+            budget = idle if statements[-1].idle else needed
             try:
                 reply = self._exchange(request, budget)
-                self.failed.update(parse(reply, list[tuple[int, Raised]]))
+                raised = dict(parse(reply, list[tuple[int, Raised]]))
+                self.failed.update({i: raised[n] for n, i in enumerate(indices) if n in raised})
             except Stopped as stop:
                 self.close()
                 self.lost[indices[-1]] = stop

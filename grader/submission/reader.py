@@ -27,7 +27,8 @@ def read(files: Sequence[File], task: Task) -> Submission:
     documents, modules, source = _arrange(documents, program)
     # A variant's data tells whose it is, so it stays, as idle code. Other given data is dropped.
     stated = {name for e in task.exercises if e.kind == "calculation" for name in e.given}
-    works = _parse(documents, task.given.keys() - stated)
+    answers = [name for e in task.exercises if e.kind == "calculation" for name in e.names]
+    works = _parse(documents, task.given.keys() - stated, answers)
     if not program:
         _refuse_prose(documents, works)
     work = works[0] if len(works) == 1 else several.merge(documents, works, modules, task)
@@ -89,12 +90,15 @@ def _join(documents: Sequence[Document]) -> Source:
     return Source(name, "\n".join(texts), () if parts == [Part(1)] else tuple(parts))
 
 
-def _parse(documents: Sequence[Document], given: Collection[str]) -> list[Work]:
+def _parse(
+    documents: Sequence[Document], given: Collection[str], answers: Collection[str]
+) -> list[Work]:
     works, offset = [], 0
     salvage = None
     for document in documents:
         work = Work([], [])
-        for _number, code in document.cells:
+        for _number, typed in document.cells:
+            code = versions.tidy_answers(typed, answers) if answers else typed
             try:
                 work.pieces += cut(code, offset, given)
             except SyntaxError:
@@ -163,7 +167,8 @@ def _as_program(submission: Submission) -> Submission:
     # An error in a module has no line in the text.
     notes = [n if (n.line or 0) <= len(lines) else replace(n, line=None) for n in submission.notes]
     if not (error := _syntax_error(source.text)):
-        return replace(submission, notes=tuple(notes))
+        blank = all(versions.is_filler(piece.node) for piece in cut(source.text, 0))
+        return replace(submission, notes=tuple(notes), untouched=frozenset([""] if blank else []))
     from grader.submission.salvage import mend_f_string
 
     mended = "\n".join(map(mend_f_string, lines))

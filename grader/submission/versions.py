@@ -9,11 +9,12 @@ from msgspec import Struct
 
 from grader.results import Feedback
 from grader.submission.needs import is_literal
-from grader.submission.pieces import Piece, assigned, parse, segment, targets
+from grader.submission.pieces import MAX_STATEMENTS, Piece, assigned, parse, segment, targets
 from grader.submission.records import Fault
 from grader.submission.scopes import DEFINITIONS, FUNCTIONS
 
 BLANK = ("...", "")
+_ANSWER = re.compile(r"(?m)^(\w++)[ \t]*+([≈≃]|=(?!=))")
 _COMMENT = re.compile(r"""("[^"\n]{0,200}"|'[^'\n]{0,200}')|#.*""")
 
 
@@ -28,15 +29,15 @@ def is_stub(piece: Piece) -> bool:
         methods = [inner for inner in node.body if isinstance(inner, FUNCTIONS)]
         fields = [inner for inner in node.body if not isinstance(inner, FUNCTIONS)]
         if not methods:  # a dataclass or an exception may need nothing more
-            return not node.bases and all(map(_is_filler, fields))
-        return all(_is_filler(line) for method in methods for line in method.body)
+            return not node.bases and all(map(is_filler, fields))
+        return all(is_filler(line) for method in methods for line in method.body)
     if isinstance(node, FUNCTIONS):
-        return all(map(_is_filler, node.body))
+        return all(map(is_filler, node.body))
     value = assigned(node)
     return isinstance(value, ast.Constant) and value.value is ...
 
 
-def _is_filler(node: ast.stmt) -> bool:
+def is_filler(node: ast.stmt) -> bool:
     match node:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return True
@@ -78,6 +79,22 @@ def settle(
     dropped = {id(piece) for piece in stubs if piece.binds <= overruled}
     work.pieces = [piece for piece in work.pieces if id(piece) not in dropped]
     return broken, {name for piece in stubs for name in piece.binds} - overruled
+
+
+def tidy_answers(code: str, names: Collection[str]) -> str:
+    """`total ≈ 3` and `Total = 3` are `total = 3`, unless `Total` is a variable of its own."""
+    spellings = {name.lower(): name for name in names}
+
+    def tidy(found: re.Match[str]) -> str:
+        typed, name = found[1], spellings.get(found[1].lower())
+        if not name or (typed, found[2]) == (name, "="):
+            return found[0]
+        answered = re.search(rf"(?m)^{name}[ \t]*=(?![ \t]*\.\.\.)", code)
+        if typed != name and (answered or len(re.findall(rf"\b{typed}\b", code)) > 1):
+            return found[0]
+        return f"{name} ="
+
+    return _ANSWER.sub(tidy, code, count=MAX_STATEMENTS)
 
 
 def take_answers(work: Work, names: Collection[str], given: Collection[str]) -> dict[str, str]:

@@ -1,0 +1,41 @@
+import pytest
+
+from grader import InputError
+from grader.course.tables import read_table
+
+TABLE = [{"Name": "Zoé", "Size": 1.5, "Code": "007"}, {"Name": "B", "Size": 1200.0, "Code": "12"}]
+CLEAN = "Name,Size,Code\nZoé,1.5,007\nB,1200,12\n"
+FRENCH = "Name;Size;Code\r\nZoé;1,5;007\r\nB;1\u00a0200;12\r\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", " , ").encode(),
+        CLEAN.replace("\n", ",,\n\n,,,,\n").encode(),
+        ("My table,,\n\n" + CLEAN).encode(),
+        FRENCH.encode("cp1252"),
+        ("sep=;\r\n" + FRENCH).encode("cp1252"),
+    ],
+)
+def test_a_table_as_people_save_it(data):
+    assert repr(read_table(data)) == repr(TABLE)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a,b\n", "The table is empty"),
+        ("a,a\n1,2\n", "Line 1: two columns"),
+        ("a,b\n1,2\n3,4\n5\n", "Line 4 does not have one cell"),
+        ("a,b\n1,2\n3,4\n5,n/a\n", "Line 4: `n/a` is not a plain number"),
+        ('a,b\n1,2\n3,"1,234"\n', "Line 3: `1,234` is not a plain number"),
+        ("PK\x03\x04\x00\x00", "not a text file"),
+    ],
+)
+def test_a_doubtful_table_names_the_cause(text, words):
+    with pytest.raises(InputError, match=words):
+        read_table(text.encode())
