@@ -1,0 +1,39 @@
+"""Times every interface, and prints the table of docs/performance.md."""
+
+import argparse
+import os
+import platform
+import random
+import tempfile
+from pathlib import Path
+
+from benchmarks import authoring, grading
+from benchmarks.timing import CORES
+
+PARTS = {
+    "batch": grading.batches,
+    "check": grading.checks,
+    "start": authoring.start_up,
+    "suite": authoring.adopted_suite,
+    "verify": authoring.verify,
+    "sklearn": grading.scikit_learn,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    options = parser.parse_args()
+    if unknown := set(options.parts) - PARTS.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    os.environ.pop("GRADER_DEBUG", None)
+    print(f"Seed {options.seed}, {CORES} cores, Python {platform.python_version()}\n")
+    print("| Interface | Measured | Target | |\n|---|---|---|---|")
+    for name in options.parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name](Path(folder), options.seed)
+
+
+if __name__ == "__main__":
+    main()

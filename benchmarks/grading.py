@@ -1,0 +1,76 @@
+"""`check` and `batch`, beside pytest, Hypothesis and check50."""
+
+import json
+from functools import partial
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+
+from benchmarks import submissions
+from benchmarks.rivals import Rivals
+from benchmarks.timing import batch, command, rate, row, seconds, write_class
+from grader.paths import BUNDLED
+
+SAMPLE = 40  # files that a peer grades: the same mix of right and wrong as the batch
+
+
+def batches(work: Path, seed: int) -> None:
+    rivals = Rivals(work)
+    sample = write_class(work / "sample", submissions.make(SAMPLE, seed))
+    baseline, check50 = rate(rivals.hypothesis, sample), rate(rivals.check50, sample)
+    row("Peer: pytest + Hypothesis for each file", f"{baseline:.2f} files a second")
+    row("Peer: check50, 20 fixed checks", f"{check50:.1f} files a second")
+    write_class(work / "files", submissions.make(1000, seed + 1))
+    for sandbox, least in (("native", 100), ("wasm", 10)):
+        batch(work / "sample", work / f"warming_{sandbox}", "--sandbox", sandbox)
+        timing = batch(work / "files", work / sandbox, "--sandbox", sandbox)
+        speed, name = 1000 / timing.seconds, f"`batch`, 1,000 files, {sandbox}"
+        measured = f"{speed:.0f} a second: {speed / baseline:.0f} × pytest + Hypothesis"
+        row(name, measured, f"{least} ×", speed >= least * baseline)
+        if sandbox == "native":
+            row(name, f"{speed / check50:.0f} × check50", "30 ×", speed >= 30 * check50)
+            row(name, f"{timing.megabytes:.0f} MB in all", "500 MB", timing.megabytes < 500)
+    marks = [_scores(work / sandbox) for sandbox in ("native", "wasm")]
+    if marks[0] != marks[1] or marks[0].count(20) != 500:
+        raise SystemExit("Half the files should have full marks, the same in both sandboxes.")
+
+
+def _scores(out: Path) -> list[float]:
+    lines = (out / "results.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line)["score"] for line in lines]
+
+
+def checks(work: Path, seed: int) -> None:
+    rivals = Rivals(work)
+    faults = {"right": None, "wrong": submissions.WRONG[0], "looping": submissions.LOOP}
+    paths = write_class(work / "files", [submissions.one(seed, f) for f in faults.values()])
+    files = dict(zip(faults, paths, strict=True))
+    check = partial(command, "check", "--exercise", "kppv", statuses=(0, 1))
+    for name in ("right", "wrong"):
+        check(files[name])
+        ours = seconds(partial(check, files[name]), 9)
+        bare = seconds(partial(rivals.bare_pytest, files[name]), 9)
+        check50 = seconds(partial(rivals.check50, files[name]), 5)
+        measured = f"{ours:.2f} s: {ours / bare:.2f} × bare pytest, {ours / check50:.2f} × check50"
+        row(f"`check`, warm, {name} file", measured, "2 ×; 1 ×", ours < min(2 * bare, check50))
+    caches = (str(work / f"cache{n}") for n in count())
+    cold = seconds(lambda: check(files["wrong"], GRADER_CACHE=next(caches)), 3)
+    peer = seconds(partial(rivals.hypothesis, files["wrong"]), 3)
+    measured = f"{cold:.2f} s: {cold / peer:.2f} × pytest + Hypothesis"
+    row("`check`, cold cache, wrong file", measured, "1 ×", cold < peer)
+    loop = seconds(partial(check, files["looping"]), 3)
+    row("`check`, an endless loop in a helper", f"{loop:.2f} s", "3 s", loop < 3)
+    for cache, runs in (({"GRADER_CACHE": next(caches)}, 1), ({}, 5)):
+        wasm = seconds(partial(check, files["right"], "--sandbox", "wasm", **cache), runs)
+        row(f"`check`, WebAssembly, {'first ever' if cache else 'warm'}", f"{wasm:.2f} s")
+
+
+def scikit_learn(work: Path, seed: int) -> None:
+    if not find_spec("sklearn"):
+        return row("scikit-learn exercise", "not installed")
+    source = (BUNDLED / "solutions" / "scikit.py").read_text(encoding="utf-8")
+    files = write_class(work / "files", [f"{source}# {seed} {n}\n" for n in range(100)])
+    one = seconds(partial(command, "check", files[0], "--exercise", "scikit"), 3)
+    row("`check`, scikit-learn exercise", f"{one:.2f} s")
+    timing = batch(work / "files", work / "out", exercise="scikit")
+    return row("`batch`, 100 scikit-learn files", f"{100 / timing.seconds:.0f} a second")
