@@ -6,7 +6,7 @@ import click
 
 from grader.version import VERSION
 
-COMMANDS = ("list", "stub", "check", "batch", "override", "export", "forget", "gradescope", "doctor")
+COMMANDS = ("list", "stub", "check", "batch", "override", "export", "forget", "gradescope", "serve", "doctor", "init", "new", "verify", "schema")
 
 
 class Commands(click.Group):

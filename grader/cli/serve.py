@@ -1,0 +1,60 @@
+"""`grader serve`"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.common import Context, sandbox_option, subcommand
+from grader.paths import BUNDLED, config_folder
+
+LOOPBACK = "127.0.0.1"
+
+
+@subcommand("serve")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="Default: 8000."
+)
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="The gradebook's folder, which may be a batch's. Default: portal-data in your course.",
+)
+@click.option(
+    "--host",
+    default=LOOPBACK,
+    metavar="H",
+    help="Where to listen: 0.0.0.0 lets the class in. Default: this computer only.",
+)
+@click.option("--url", metavar="ADDRESS", help="The class's address, if it is a name or a proxy's.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 64), metavar="N", help="Workers. Default: cores + 4."
+)
+@sandbox_option
+def command(
+    context: Context,
+    port: int,
+    data: Path | None,
+    host: str,
+    url: str | None,
+    jobs: int | None,
+    sandbox: str | None,
+) -> None:
+    """Start the portal, where pupils hand in from a browser.
+
+    It prints the teacher's link. Everything else is done from there.
+    """
+    from grader.portal import addresses, server
+    from grader.portal.site import Site
+
+    course = context.course
+    if data is None:  # the bundled course may be replaced at the next upgrade
+        data = (config_folder() if course.root == BUNDLED else course.root) / "portal-data"
+    public = addresses.public_address(url) if url else ""
+    host = host or LOOPBACK  # an empty one would mean every network
+    with server.listen(host, port) as listener:
+        bound, port = listener.getsockname()[:2]
+        found = addresses.find(host, bound, port, public)
+        with Site(course, data.resolve(), found, context.lang, jobs, sandbox) as site:
+            server.announce(site, context.say)
+            server.run(site, listener)

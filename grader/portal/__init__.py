@@ -1,0 +1,6 @@
+"""The portal: pupils hand in from a browser, and the teacher watches the class.
+
+    server -> app -> gate (who may see what) -> views -> site: accounts, assignments, graders
+
+It adds its own tables to the gradebook. Grading, marks and exports are those of `classroom`.
+"""

@@ -1,0 +1,110 @@
+"""Who may see what.
+
+Every route says who it is for, and a view never gets an id: `admit` turns each one in the path into
+its record, and only if that record is the visitor's to see.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from starlette.responses import Response
+
+from grader.classroom.records import Student
+from grader.portal.refusals import not_found
+from grader.portal.visit import Later, Visit
+
+Role = Literal["anyone", "pupil", "teacher"]
+View = Callable[..., Response | Later]
+V = TypeVar("V", bound=View)
+T = TypeVar("T")
+
+FORM_BYTES = 500_000
+_PLAIN = {"name", "run", "index"}  # path parameters that stand for nobody's record
+
+
+class Endpoint(NamedTuple):
+    method: str
+    path: str
+    role: Role
+    view: View
+    again: View | None  # the page that shows a refused form, with the reason
+    most_bytes: int
+
+
+class Routes:
+    """The routes of one role."""
+
+    def __init__(self, role: Role) -> None:
+        self.role = role
+        self.endpoints: list[Endpoint] = []
+
+    def get(self, path: str) -> Callable[[V], V]:
+        return self._add("GET", path, None, 0)
+
+    def post(
+        self, path: str, again: View | None = None, most_bytes: int = FORM_BYTES
+    ) -> Callable[[V], V]:
+        return self._add("POST", path, again, most_bytes)
+
+    def _add(self, method: str, path: str, again: View | None, most: int) -> Callable[[V], V]:
+        def declare(view: V) -> V:
+            self.endpoints.append(Endpoint(method, path, self.role, view, again, most))
+            return view
+
+        return declare
+
+
+class Stranger(Exception):
+    """Not signed in with the role that the route is for."""
+
+
+def admit(visit: Visit, role: Role) -> dict[str, Any]:
+    """The view's arguments. Raises Stranger, or a 404."""
+    if role != "anyone":
+        _identify(visit, role)
+    return _records(visit, dict(visit.request.path_params))
+
+
+def _identify(visit: Visit, role: Role) -> None:
+    site = visit.site
+    token = visit.request.cookies.get(visit.cookie_name(role), "")
+    if role == "pupil":
+        id = site.accounts.pupil_of(token)
+        visit.student = site.book.student(id) if id else None
+    if not (site.accounts.is_teacher(token) if role == "teacher" else visit.student):
+        raise Stranger
+    visit.role, visit.session = role, token
+
+
+def _records(visit: Visit, ids: dict[str, str]) -> dict[str, Any]:
+    site, book, teacher = visit.site, visit.site.book, visit.role == "teacher"
+    found: dict[str, Any] = {name: ids.pop(name) for name in _PLAIN & ids.keys()}
+    owner: Student | None = visit.student
+    if teacher and "pupil" in ids:
+        owner = found["pupil"] = _some(book.student(_number(ids.pop("pupil"))))
+    class_id = owner.class_id if owner else None
+    if teacher and "group" in ids:
+        class_id = _number(ids.pop("group"))
+        found["group"] = _some(site.group(class_id))
+    if class_id and "assignment" in ids:
+        task = _some(site.course.tasks.get(ids.pop("assignment")))
+        found["assignment"] = site.assignments.get(class_id, task)
+        if not (teacher or found["assignment"].started):
+            raise not_found()
+        if owner and "attempt" in ids:
+            attempt = found["attempt"] = _some(book.attempt(_number(ids.pop("attempt"))))
+            if (attempt.student_id, attempt.task) != (owner.id, task.id):
+                raise not_found()
+    if ids:  # no rule above gives this visitor such a record
+        raise not_found()
+    return found
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 16 else 0
+
+
+def _some(record: T | None) -> T:
+    if record is None:
+        raise not_found()
+    return record

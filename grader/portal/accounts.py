@@ -1,0 +1,133 @@
+"""Pupils' codes, the teacher's link, and the sessions that they open.
+
+A code's first group selects the pupil and the other two prove it. Wrong tries are counted by that
+group, not by address: no number of machines guesses faster, and nobody locks out a class that
+shares one address.
+"""
+
+import hashlib
+import re
+import secrets
+import threading
+import time
+
+from grader.classroom.gradebook import Gradebook
+from grader.i18n import Catalogue
+from grader.portal.limiter import Limiter
+from grader.portal.refusals import Refusal
+
+_ = Catalogue("portal")
+
+ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # no 0 or O, no 1, I or L
+GROUP = 4
+TRIES_A_MINUTE = 5
+PUPIL_SECONDS = 12 * 3600
+TEACHER_SECONDS = 30 * 24 * 3600
+
+
+class Accounts:
+    def __init__(self, book: Gradebook) -> None:
+        self.book = book
+        self._tries = Limiter(TRIES_A_MINUTE)
+        self._lock = threading.Lock()
+        self.teacher_key = secrets.token_urlsafe(24)  # never stored: each start has its own
+        self._key_used_from: str | None = None
+
+    # Pupils
+
+    def code(self, student_id: int) -> str:
+        """As it is printed. It is made when first asked for."""
+        sql = "SELECT selector || verifier FROM codes WHERE student_id = ?"
+        with self.book.write():
+            if not self.book.read(sql, student_id):
+                self.reissue(student_id)
+            [(code,)] = self.book.read(sql, student_id)
+        return "-".join(code[at : at + GROUP] for at in range(0, len(code), GROUP))
+
+    def reissue(self, student_id: int) -> None:
+        """The old code stops working, and whoever used it is signed out."""
+        with self.book.write() as db:
+            selector = _drawn(GROUP)
+            while self.book.read("SELECT 1 FROM codes WHERE selector = ?", selector):
+                selector = _drawn(GROUP)
+            db.execute(
+                "REPLACE INTO codes VALUES (?, ?, ?)", (student_id, selector, _drawn(2 * GROUP))
+            )
+            db.execute("DELETE FROM sessions WHERE student_id = ?", (student_id,))
+
+    def sign_in_pupil(self, typed: str) -> str:
+        """A session's token."""
+        code = re.sub(r"[^0-9A-Z]", "", typed[:100].upper())
+        selector, verifier = code[:GROUP], code[GROUP:]
+        if not self._tries.take(selector):
+            raise Refusal(429, _("Too many wrong tries. Wait a minute, then type your code again."))
+        sql = (
+            "SELECT student_id, verifier FROM codes JOIN students ON students.id = student_id"
+            " WHERE selector = ? AND active"
+        )
+        with self.book.write():
+            for student_id, right in self.book.read(sql, selector):
+                if secrets.compare_digest(verifier, right):
+                    self._tries.forget(selector)
+                    return self._open(student_id, PUPIL_SECONDS)
+        raise Refusal(403, _("This code is not known. Check it against your slip."))
+
+    def pupil_of(self, token: str) -> int | None:
+        sql = (
+            "SELECT student_id FROM sessions JOIN students ON students.id = student_id"
+            " WHERE digest = ? AND expires > ? AND active"
+        )
+        return next((id for (id,) in self.book.read(sql, _digest(token), time.time())), None)
+
+    # The teacher
+
+    def sign_in_teacher(self, key: str, address: str) -> str:
+        """Once used, the link works only from that address: it may be read off a projector."""
+        with self._lock:
+            right = secrets.compare_digest(_digest(key), _digest(self.teacher_key))
+            if not right or self._key_used_from not in (None, address):
+                text = _(
+                    "This link is out of date, or was used on another computer. The portal prints "
+                    "a new one each time it starts."
+                )
+                raise Refusal(403, text)
+            self._key_used_from = address
+        return self._open(None, TEACHER_SECONDS)
+
+    def renew_teacher_key(self, keep: str) -> None:
+        """A new link, for one more computer. Every teacher's session but `keep` ends."""
+        with self._lock, self.book.write() as db:
+            self.teacher_key, self._key_used_from = secrets.token_urlsafe(24), None
+            sql = "DELETE FROM sessions WHERE student_id IS NULL AND digest != ?"
+            db.execute(sql, (_digest(keep),))
+
+    def is_teacher(self, token: str) -> bool:
+        sql = "SELECT 1 FROM sessions WHERE digest = ? AND expires > ? AND student_id IS NULL"
+        return bool(self.book.read(sql, _digest(token), time.time()))
+
+    # Both
+
+    def sign_out(self, token: str) -> None:
+        with self.book.write() as db:
+            db.execute("DELETE FROM sessions WHERE digest = ?", (_digest(token),))
+
+    def _open(self, student_id: int | None, seconds: float) -> str:
+        token, now = secrets.token_urlsafe(32), time.time()
+        with self.book.write() as db:
+            db.execute("DELETE FROM sessions WHERE expires <= ?", (now,))
+            row = (_digest(token), student_id, now + seconds)
+            db.execute("INSERT INTO sessions VALUES (?, ?, ?)", row)
+        return token
+
+
+def form_token(session: str) -> str:
+    """What a form must send back. Only pages served to this session hold it."""
+    return _digest(f"form {session}")
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _drawn(length: int) -> str:
+    return "".join(secrets.choice(ALPHABET) for _place in range(length))

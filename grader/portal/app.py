@@ -1,0 +1,63 @@
+"""The web application: every route behind the gate, and the headers of every answer."""
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from grader.i18n import Catalogue
+from grader.portal.gate import guarded, problem
+from grader.portal.refusals import not_found
+from grader.portal.site import Site
+from grader.portal.views import batches, board, classes, entrance, pupil, review, rules, teacher
+from grader.portal.visit import Visit
+
+_ = Catalogue("portal")
+
+VIEWS = (entrance, pupil, teacher, classes, rules, board, review, batches)
+ENDPOINTS = [endpoint for views in VIEWS for endpoint in views.routes.endpoints]
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",  # school computers are shared
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def make_app(site: Site) -> Starlette:
+    def no_route(request: Request, _error: Exception) -> Response:
+        return problem(Visit(site, request), 404, not_found().text)
+
+    app = Starlette(
+        routes=[Route(e.path, guarded(site, e), methods=[e.method]) for e in ENDPOINTS],
+        middleware=[Middleware(_Envelope, site)],
+        exception_handlers={404: no_route, 405: no_route},
+    )
+    app.router.redirect_slashes = False  # it would trust the Host header, and drop a proxy's https
+    return app
+
+
+class _Envelope:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self.app, self.site = app, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        app = self.app
+        if not self.site.addresses.answers_to(Headers(scope=scope).get("host", "")):
+            text = _("The portal does not answer to this name. Start it with `--url` to add it.")
+            app = PlainTextResponse(text[self.site.lang], 421)
+        await app(scope, receive, send_with_headers)

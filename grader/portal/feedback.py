@@ -1,0 +1,110 @@
+"""What a pupil may know of their results. Pupils' pages are made from these records alone, so what
+is withheld never reaches a template."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.calculation import answer_file
+from grader.classroom.marks import Row, make_row
+from grader.classroom.records import Attempt, Marking, Student
+from grader.course.records import Exercise
+from grader.portal.assignments import Assignment, Level, is_given_back
+from grader.portal.site import Site
+from grader.results import ExerciseResult, Result
+
+
+class Entry(Struct, frozen=True):
+    """An attempt, in a list."""
+
+    id: int
+    number: int
+    at: float
+    state: Literal["received", "pending", "graded", "given_back", "held"]
+    score: float | None = None
+    max_score: float = 0
+    counts: bool = False
+
+
+class Standing(Struct, frozen=True):
+    """Where a pupil stands on an assignment."""
+
+    assignment: Assignment
+    state: str
+    closes: float | None
+    zone: str
+    marking: Marking
+    entries: list[Entry]
+    left: int | None  # attempts
+    row: Row | None  # the mark and the teacher's comment; None while they are withheld
+
+    @property
+    def may_hand_in(self) -> bool:
+        return self.state == "open" and self.left != 0
+
+
+def standing(site: Site, assignment: Assignment, pupil: Student, level: Level) -> Standing:
+    book, task = site.book, assignment.task
+    attempts = book.attempts(pupil.id, task.id)
+    marking = book.marking(pupil.class_id, task.id) or Marking(scale=site.course.scale)
+    row = None
+    if level == "none":  # not even whether grading is over: its length tells of the code
+        entries = [Entry(a.id, n, a.at, "received") for n, a in enumerate(attempts, 1)]
+    else:
+        history = [r for r in book.reviews(pupil.class_id, task.id) if r.student_id == pupil.id]
+        row = make_row(pupil, pupil.shown, task, marking, attempts, history)
+        entries = [_entry(a, n, a is row.attempt) for n, a in enumerate(attempts, 1)]
+    state, closes = assignment.state(pupil.id), assignment.closes_for(pupil.id)
+    left = assignment.left(attempts)
+    return Standing(assignment, state, closes, site.zone(assignment), marking, entries, left, row)
+
+
+def _entry(attempt: Attempt, number: int, counts: bool) -> Entry:
+    entry = Entry(
+        attempt.id, number, attempt.at, "graded", attempt.score, attempt.max_score, counts
+    )
+    if attempt.pending:
+        return replace(entry, state="pending")
+    if attempt.score is None:
+        return replace(entry, state="given_back" if is_given_back(attempt) else "held")
+    return entry
+
+
+def result(site: Site, attempt: Attempt, level: Level) -> Result | None:
+    if level == "none" or attempt.pending or (whole := site.book.result(attempt.id)) is None:
+        return None
+    if level == "full":
+        return whole
+    return replace(whole, exercises=tuple(map(_hints_only, whole.exercises)))
+
+
+def _hints_only(exercise: ExerciseResult) -> ExerciseResult:
+    """Without the failing call, nor what it raised: a message can quote the arguments."""
+    if exercise.failure is None:
+        return exercise
+    kept = tuple(item for item in exercise.feedback if item.kind != "error")
+    return replace(exercise, failure=None, feedback=kept)
+
+
+def solutions(site: Site, assignment: Assignment, pupil: Student) -> list[tuple[Exercise, str]]:
+    """Those that may be revealed: none of an exercise that the class still has to do elsewhere."""
+    if not (assignment.rules.reveal and assignment.over):
+        return []
+    others = site.assignments.of_class(assignment.class_id, site.course)
+    due = {e.id for a in others if a.rules.listed and not a.over for e in a.task.everything}
+    return [
+        (e, answer_file(e) if e.calculation else e.reference.source)
+        for e in site.task_for(assignment, pupil).exercises
+        if e.id not in due
+    ]
+
+
+def decisions(row: Row | None, attempt: Attempt, marking: Marking) -> dict[str, object]:
+    """The teacher's marks and comment, for the report of the attempt that counts."""
+    if not (row and row.attempt and row.attempt.id == attempt.id):
+        return {}
+    adjusted = {id: row.points[id] for id in row.overrides if id}
+    if "" in row.overrides:
+        adjusted[""] = (row.mark or 0) * attempt.max_score / marking.scale
+    return {"comment": row.comment, "adjusted": adjusted}

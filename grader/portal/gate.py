@@ -1,0 +1,124 @@
+"""What every request goes through on its way to a view: who asks, from where, and how much."""
+
+import asyncio
+import logging
+import os
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from grader.errors import CourseError, GraderError, InputError
+from grader.i18n import Catalogue, Text
+from grader.portal.access import Endpoint, Stranger, admit
+from grader.portal.accounts import form_token
+from grader.portal.refusals import Refusal, too_large
+from grader.portal.site import Site
+from grader.portal.visit import Later, Visit, redirect
+from grader.submission.files import MAX_FILES
+
+_ = Catalogue("portal")
+
+WAIT_SECONDS = 3.0  # for a result, before a page that says to be patient
+_DOORS = {"pupil": "/sign-in", "teacher": "/teacher/enter"}
+
+log = logging.getLogger(__name__)
+
+
+def guarded(site: Site, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
+    async def handle(request: Request) -> Response:
+        visit = Visit(site, request)
+        try:
+            response = await (_get if endpoint.method == "GET" else _post)(visit, endpoint)
+        except Stranger:
+            late = "" if endpoint.method == "GET" else "?lost=1"
+            response = redirect(_DOORS[endpoint.role] + late)
+        except ClientDisconnect:
+            response = Response(status_code=400)
+        except Exception as error:
+            response = problem(visit, *_explain(visit, error))
+        finally:
+            await request.close()
+        if "lang" in visit.query:
+            response.set_cookie("lang", visit.lang, 365 * 24 * 3600, httponly=True)
+        return response
+
+    return handle
+
+
+def problem(visit: Visit, status: int, text: Text) -> Response:
+    visit.status = status
+    return visit.page("problem.html", text=text)
+
+
+def _explain(visit: Visit, error: Exception) -> tuple[int, Text]:
+    if isinstance(error, InputError) and not isinstance(error, CourseError):
+        return _status(error), error.text
+    if isinstance(error, HTTPException):  # from the form's parser
+        return 400, _("What was sent cannot be read, or has too many files. Nothing was kept.")
+    log.error("%r", error, exc_info=error if os.environ.get("GRADER_DEBUG") else None)
+    # The details may hold paths, or a hidden case.
+    if isinstance(error, GraderError) and visit.role == "teacher":
+        return 503, error.text
+    return 500, _("The portal could not do this. Try again; its terminal tells the teacher why.")
+
+
+def _status(error: InputError) -> int:
+    return error.code if isinstance(error, Refusal) else 400
+
+
+async def _get(visit: Visit, endpoint: Endpoint) -> Response:
+    def answer() -> Response | Later:
+        return endpoint.view(visit, **admit(visit, endpoint.role))
+
+    while isinstance(response := await run_in_threadpool(answer), Later):
+        if response.future:
+            await asyncio.wait([asyncio.wrap_future(response.future)], timeout=WAIT_SECONDS)
+        visit.waited = True
+    return response
+
+
+async def _post(visit: Visit, endpoint: Endpoint) -> Response:
+    # Nothing of the body is read before it is known who sends it, and how much.
+    await run_in_threadpool(admit, visit, endpoint.role)
+    _check_origin(visit)
+    _check_size(visit.request, endpoint.most_bytes)
+    visit.form = await visit.request.form(max_files=MAX_FILES, max_part_size=endpoint.most_bytes)
+    sent = visit.text("token").encode(errors="replace")
+    if visit.session and not secrets.compare_digest(sent, form_token(visit.session).encode()):
+        raise Refusal(403, _("This page is out of date, so nothing was done. Load it again."))
+    response = await run_in_threadpool(_submit, visit, endpoint)
+    assert isinstance(response, Response)
+    return response
+
+
+def _submit(visit: Visit, endpoint: Endpoint) -> Response | Later:
+    records: dict[str, Any] = admit(visit, endpoint.role)  # again: an upload can take any time
+    try:
+        return endpoint.view(visit, **records)
+    except InputError as error:
+        if not endpoint.again or (isinstance(error, CourseError) and visit.role != "teacher"):
+            raise
+        visit.error, visit.status = error.text, _status(error)
+        return endpoint.again(visit, **records)
+
+
+def _check_origin(visit: Visit) -> None:
+    """Forms come from our own pages. This also covers signing in, where there is no token yet."""
+    headers = visit.request.headers
+    host = headers.get("host", "")
+    ours = (None, f"http://{host}", f"https://{host}", visit.site.addresses.public or None)
+    if headers.get("origin") not in ours or headers.get("sec-fetch-site") == "cross-site":
+        raise Refusal(403, _("This form was sent from another site, so nothing was done."))
+
+
+def _check_size(request: Request, most: int) -> None:
+    length = request.headers.get("content-length", "")
+    if not length.isdecimal() or "transfer-encoding" in request.headers:
+        raise Refusal(411, _("What is sent must state its length."))
+    if int(length) > most:
+        raise Refusal(413, too_large(most))

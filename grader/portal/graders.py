@@ -1,0 +1,142 @@
+"""The threads that take attempts from the gradebook to the workers, and results back.
+
+The gradebook is the queue that matters: an attempt without a result is graded at the next start.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.grading import Grading
+from grader.classroom.pool import Pool, cores
+from grader.classroom.records import Attempt
+from grader.classroom.ungraded import ungraded
+from grader.classroom.worker import Job, Outcome
+from grader.course import open_course
+from grader.course.records import Course, Task
+from grader.errors import GraderError
+from grader.i18n import Text
+from grader.portal.assignments import Assignment, Assignments
+from grader.portal.turns import Turn, Turns
+from grader.submission.records import File
+
+SLOW_SECONDS = 0.9  # an endless loop is stopped after one second at the soonest
+RETRY_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
+
+
+class Graders:
+    def __init__(
+        self, book: Gradebook, course: Course, secret: bytes, jobs: int | None, sandbox: str | None
+    ) -> None:
+        self.book, self._secret, self._sandbox = book, secret, sandbox
+        self._assignments = Assignments(book)
+        # More workers than cores: a loop that nobody expected must not hold a whole core's queue.
+        self._size = jobs or min(cores(), 8) + 4
+        self._pool = Pool(course, self._size, sandbox)
+        self._turns = Turns(self._size)
+        self._reloading = threading.Lock()
+        self._closed = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._work, daemon=True) for _ in range(self._size)
+        ]
+        self.watch = self._turns.watch
+
+    @property
+    def course(self) -> Course:
+        return self._pool.course
+
+    def start(self) -> None:
+        """Raises what would stop all grading. Then takes up what the last run left."""
+        self._pool.start()
+        for thread in self._threads:
+            thread.start()
+        self.add(self.book.pending(), bulk=True)
+        sets = [self._assignments.of_class(c.id, self.course) for c in self.book.classes()]
+        tasks = {
+            a.task.id: a.task for found in sets for a in found if a.rules.listed and not a.over
+        }
+        self.warm(*tasks.values())
+
+    def add(self, attempts: Iterable[Attempt], *, bulk: bool = False) -> None:
+        for attempt in attempts:
+            self._turns.add(attempt.id, attempt.student_id, bulk=bulk)
+
+    def secret(self, assignment: Assignment) -> bytes | None:
+        return self._secret if assignment.rules.variants else None
+
+    def grading(self, assignment: Assignment) -> Grading:
+        return Grading(self.book, self.course, assignment.task, secret=self.secret(assignment))
+
+    def warm(self, *tasks: Task) -> None:
+        """Have the workers load these tasks, in the background, before the first pupil comes."""
+
+        def run(pool: Pool) -> None:
+            with suppress(GraderError, RuntimeError):  # a fault is told with the first attempt
+                for task in tasks:
+                    sources = {e.id: e.reference.source for e in task.everything}
+                    files = tuple(File(f"{id}.py", text.encode()) for id, text in sources.items())
+                    job = Job(0, task.id, files)
+                    pool.grade([job])  # alone first: it fills the cache for the others
+                    list(pool.run([job] * pool.size, pool.size))
+
+        threading.Thread(target=run, args=(self._pool,), daemon=True).start()
+
+    def reload(self) -> None:
+        """Read the course again. Raises CourseError, and keeps the old one, if it is faulty."""
+        with self._reloading:
+            course = open_course(self.course.root)
+            if _versions(course) != _versions(self.course):
+                old, self._pool = self._pool, Pool(course, self._size, self._sandbox)
+                old.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._turns.close()
+        self._pool.close()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join()
+
+    def _work(self) -> None:
+        while turn := self._turns.take():
+            start = time.monotonic()
+            while not self._closed.is_set() and not self._settle(turn):
+                self._closed.wait(RETRY_SECONDS)
+            self._turns.finish(turn, slow=time.monotonic() - start > SLOW_SECONDS)
+
+    def _settle(self, turn: Turn) -> bool:
+        """False if it must be tried again: the disk is full, say."""
+        try:
+            return self._grade(turn)
+        except Exception as error:
+            log.error("Attempt %d is kept, and will be graded again: %r", turn.attempt_id, error)
+            return False
+
+    def _grade(self, turn: Turn) -> bool:
+        pool = self._pool
+        attempt, student = self.book.attempt(turn.attempt_id), self.book.student(turn.student_id)
+        if not (attempt and student and attempt.task in pool.course.tasks):
+            return True
+        task = pool.course.task(attempt.task)
+        grading = self.grading(self._assignments.get(student.class_id, task))
+        if attempt.held:
+            grading.run(pool, [attempt])
+            return True
+        job = grading.job(attempt)
+        try:
+            outcomes = pool.grade([job])
+        except Exception as error:
+            if self._closed.is_set() or pool is not self._pool:
+                return False
+            why = error.text if isinstance(error, GraderError) else Text.same(repr(error))
+            outcomes = [Outcome(job.id, ungraded(task, job.student, "grader", why))]
+        grading.store(outcomes)
+        return True
+
+
+def _versions(course: Course) -> object:
+    return course.scale, {id: task.version for id, task in course.tasks.items()}

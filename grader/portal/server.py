@@ -1,0 +1,71 @@
+"""Listening, and telling the teacher where."""
+
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import segno
+import uvicorn
+
+from grader.errors import InputError
+from grader.i18n import Catalogue, Text
+from grader.portal.app import make_app
+from grader.portal.site import Site
+
+_ = Catalogue("portal")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        if ":" in host:
+            both = host == "::" and socket.has_dualstack_ipv6()
+            listener = socket.create_server(
+                (host, port), family=socket.AF_INET6, dualstack_ipv6=both
+            )
+        else:
+            listener = socket.create_server((host, port))
+    except (OSError, UnicodeError, TypeError) as error:
+        text = _(
+            "Cannot listen on {host}, port {port}: {reason}. Try another `--port` or `--host`.",
+            host=host,
+            port=port,
+            reason=getattr(error, "strerror", None) or error,
+        )
+        raise InputError(text) from None
+    # Connections inherit this. asyncio sets it only on sockets that it made, and without it each
+    # answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def announce(site: Site, say: Callable[[Text], None]) -> None:
+    addresses = site.addresses
+    say(_("Your link (keep it to yourself): {link}", link=site.teacher_link))
+    say(_("Gradebook: {path}", path=site.book.path))
+    if addresses.shared:
+        say(_("The class's address: {address}", address=addresses.shared[0]))
+        segno.make_qr(addresses.shared[0]).terminal(sys.stdout, border=2, compact=True)
+        if others := addresses.shared[1:]:
+            say(_("On this computer's other networks: {addresses}", addresses=", ".join(others)))
+    else:
+        say(_("Only this computer can reach the portal. For a class, add `--host 0.0.0.0`."))
+    say(_("Press Ctrl-C to stop."))
+
+
+def run(site: Site, listener: socket.socket) -> None:
+    """Until Ctrl-C, or a request to end."""
+    config = uvicorn.Config(
+        make_app(site),
+        lifespan="off",
+        ws="none",
+        access_log=False,
+        log_level="error",
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    # uvicorn finishes its requests, then raises the signal again: it must unwind, not kill.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,1 @@
+"""The pages and forms. Each module declares its `routes`, all for one role."""

@@ -1,0 +1,136 @@
+"""One request as a view sees it, and the answers that a view can give."""
+
+import math
+import re
+from collections.abc import Collection
+from concurrent.futures import Future
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
+
+from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from grader.classroom.records import Student
+from grader.errors import InputError
+from grader.i18n import LANGUAGES, NO_TEXT, Catalogue, Text, number
+from grader.portal import assets, dates
+from grader.portal.accounts import form_token
+from grader.portal.site import Site
+from grader.render.pages import render
+
+_ = Catalogue("portal")
+
+Choice = TypeVar("Choice", bound=str)
+
+
+class Later(NamedTuple):
+    """A view's answer that means: ask me again when this is done. It holds no thread meanwhile."""
+
+    future: Future[None] | None
+
+
+class Visit:
+    def __init__(self, site: Site, request: Request) -> None:
+        self.site, self.request = site, request
+        self.query = request.query_params
+        self.form = FormData()
+        asked = (self.query.get("lang"), request.cookies.get("lang"))
+        self.lang = next((lang for lang in asked if lang in LANGUAGES), None) or site.lang
+        # Set by the gate.
+        self.session = ""
+        self.role = ""
+        self.student: Student | None = None
+        self.error, self.status = NO_TEXT, 200  # of a form that is shown again
+        self.waited = False
+        # What the link to the other language leads to. A refused form has no address of its own.
+        self.here = request.url.path if request.method == "GET" else ""
+
+    @property
+    def pupil(self) -> Student:
+        """The pupil who is signed in, on a pupil's route."""
+        assert self.student
+        return self.student
+
+    # What was sent
+
+    def text(self, name: str) -> str:
+        value = self.form.get(name)
+        return value if isinstance(value, str) else ""
+
+    def typed(self, name: str, default: object = "") -> object:
+        """A field's value on a page: what was sent, if its form was refused."""
+        return self.text(name) if name in self.form else default
+
+    def choice(self, name: str, among: Collection[Choice]) -> Choice:
+        for option in among:
+            if option == self.text(name):
+                return option
+        raise InputError(_("The form is incomplete. Fill it in again."))
+
+    def decimal(self, name: str, label: Text, least: float, most: float) -> float | None:
+        """12.5 or 12,5. None if the field is empty."""
+        if not (typed := self.text(name).strip()):
+            return None
+        written = re.fullmatch(r"[0-9]{0,6}[.,][0-9]{1,2}|[0-9]{1,6}", typed)
+        value = float(typed.replace(",", ".")) if written else math.nan
+        if not least <= value <= most:
+            text = _(
+                "{label}: write a number from {least} to {most}, with two decimals at most.",
+                label=label,
+                least=number(least),
+                most=number(most),
+            )
+            raise InputError(text)
+        return value
+
+    def uploads(self, name: str) -> list[UploadFile]:
+        return [f for f in self.form.getlist(name) if isinstance(f, UploadFile) and f.filename]
+
+    def upload(self, name: str) -> bytes | None:
+        return next((upload.file.read() for upload in self.uploads(name)), None)
+
+    def confirm(self) -> None:
+        if not self.text("sure"):
+            raise InputError(_("Tick the box to confirm."))
+
+    # Answers
+
+    def html(self, template: str, **values: Any) -> str:
+        return render(
+            f"portal/{template}",
+            self.lang,
+            _,
+            self.site.course,
+            visit=self,
+            form_token=form_token(self.session),
+            stylesheet_url=assets.address("style.css"),
+            script_url=assets.address("portal.js"),
+            when=lambda at, zone: dates.shown(at, zone, self.lang),
+            **values,
+        )
+
+    def page(self, template: str, **values: Any) -> Response:
+        return HTMLResponse(self.html(template, **values), self.status)
+
+    def cookie_name(self, role: str) -> str:
+        return f"grader-{self.site.id}-{role}"
+
+    def signed_in(self, role: str, token: str, seconds: int | None, then: str) -> Response:
+        """Without `seconds`, the cookie goes when the browser is closed; 0 removes it."""
+        # Behind a proxy the request is plain HTTP, but the browser says where the form was.
+        origin = self.request.headers.get("origin", "")
+        secure = self.request.url.scheme == "https" or origin.startswith("https:")
+        response = redirect(then)
+        response.set_cookie(self.cookie_name(role), token, seconds, secure=secure, httponly=True)
+        return response
+
+
+def redirect(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+def download(name: str, data: bytes, media_type: str = "application/octet-stream") -> Response:
+    """Always saved, never shown: it may be a pupil's file."""
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+    return Response(data, headers={"Content-Disposition": disposition}, media_type=media_type)
