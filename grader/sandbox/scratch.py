@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 
 from grader.sandbox.interface import MAX_SCRATCH, MAX_SCRATCH_FILES
 
@@ -24,12 +25,10 @@ class Scratch:
         size = 0
         with os.scandir(self.path) as entries:
             for count, entry in enumerate(entries, 1):
-                try:
-                    size += entry.stat(follow_symlinks=False).st_size
-                except FileNotFoundError:
-                    continue
-                if count > self.max_files or size > self.max_bytes:
-                    return True
-                if entry.is_dir(follow_symlinks=False):  # none may be made: it would hide files
+                with suppress(FileNotFoundError, PermissionError):  # it is being deleted
+                    # Not `entry.stat()`: on Windows, that is out of date for an open file.
+                    size += os.lstat(entry.path).st_size
+                hides_files = entry.is_dir(follow_symlinks=False)
+                if count > self.max_files or size > self.max_bytes or hides_files:
                     return True
         return False
