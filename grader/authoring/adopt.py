@@ -1,0 +1,126 @@
+"""An exercise from a reference and a teacher's own pytest files, which are copied unchanged."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from grader.authoring.draft import Draft, Keys, imported_by, parse_file, read_file
+from grader.authoring.grouping import groups_for
+from grader.authoring.scaffold import Files
+from grader.cache import files_under
+from grader.errors import CourseError, InputError
+from grader.i18n import Catalogue
+
+_ = Catalogue("authoring")
+
+
+def adopt(draft: Draft, tests: Sequence[Path]) -> Files:
+    paths = list(dict.fromkeys(path.resolve() for path in tests))
+    suite = _Suite(draft)
+    for path in paths:
+        suite.take(path)
+    draft.ask_for(_asked(draft, list(suite.trees.values())))
+    draft.files |= {f"exercises/{name}": read_file(path) for path, name in suite.names.items()}
+    whole: Keys = {"tests": [suite.names[path] for path in paths if _has_tests(suite.trees[path])]}
+    if not whole["tests"]:
+        raise InputError(_("These files hold no test. The names of tests start with `test`."))
+    data = [name for path, name in suite.names.items() if path.suffix != ".py"]
+    # Data may hold expected values, so students get it only if their code has to open it.
+    for given in [{}, {"files": data}] if data else [{}]:
+        with suppress(CourseError), draft.tried(given | whole) as trial:
+            recording = trial.checker.prepared.recording
+            if recording and not recording.problems:
+                return draft.finished(given | {"groups": groups_for(trial, recording)})
+    return draft.finished(whole)  # no test is dropped in silence: `verify` names those that fail
+
+
+class _Suite:
+    """Test files, and what they need beside them: conftest, helper modules and data."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.names: dict[Path, str] = {}  # under exercises/
+        self.trees: dict[Path, ast.Module] = {}
+
+    def take(self, path: Path) -> None:
+        base = path.parent
+        while (base / "__init__.py").is_file() and base != base.parent:
+            base = base.parent
+        self.trees[path] = parse_file(path)
+        self._add(path, base)
+
+    def _add(self, path: Path, base: Path) -> None:
+        if path in self.names:
+            return
+        name = f"tests/{self.draft.id}/{path.relative_to(base).as_posix()}"
+        if name in self.names.values():
+            text = _("Two files are called `{name}`. Rename one of them.", name=path.name)
+            raise InputError(text)
+        self.names[path] = name
+        if path.suffix == ".py":
+            self.trees[path] = parse_file(path)
+            for other in self._needs(path, base):
+                is_students = other == self.draft.solution.resolve() or other.stem == self.draft.id
+                if other.is_file() and not (is_students and other.suffix == ".py"):
+                    self._add(other, base)
+
+    def _needs(self, path: Path, base: Path) -> Iterator[Path]:
+        tree = self.trees[path]
+        for folder in (folder for folder in path.parents if folder.is_relative_to(base)):
+            yield from (folder / "conftest.py", folder / "__init__.py")
+            for dotted in imported_by(tree):
+                if dotted.partition(".")[0] != self.draft.id and "*" not in dotted:
+                    module = folder.joinpath(*dotted.split("."))
+                    yield from (module.with_suffix(".py"), module / "__init__.py")
+        for text in _strings(tree):
+            if re.fullmatch(r"\w[\w .-]{0,99}(/\w[\w .-]{0,99}){0,5}/?", text):
+                named = path.parent / text
+                yield from (Path(f.path) for f in files_under(named)) if named.is_dir() else [named]
+
+
+def _strings(tree: ast.AST) -> list[str]:
+    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return [value for value in constants if isinstance(value, str)]
+
+
+def _has_tests(tree: ast.Module) -> bool:
+    names = (getattr(n, "name", None) or getattr(n, "id", "") for n in ast.walk(tree))
+    return any(name.startswith(("test", "Test")) for name in names)
+
+
+def _asked(draft: Draft, trees: list[ast.Module]) -> list[str]:
+    """What the tests take from the student's module, and what the stub needs to state that."""
+    wanted = {name for tree in trees for name in _taken(tree, draft.id)} & draft.definitions.keys()
+    if not wanted:
+        raise InputError(
+            _(
+                "The tests take nothing that `{path}` defines from a module `{id}`. The id must "
+                "be the name under which they import the student's code.",
+                path=draft.solution,
+                id=draft.id,
+            )
+        )
+    for name in reversed(draft.definitions):  # a base class, or a constant used as a default
+        definition = draft.definitions[name]
+        for part in (definition, *definition.members) if name in wanted else ():
+            wanted.update(re.findall(r"\w+", " ".join([part.signature, *part.decorators])))
+    names = [name for name in draft.definitions if name in wanted]
+    return sorted(names, key=lambda n: (n != draft.id, draft.definitions[n].kind == "constant"))
+
+
+def _taken(tree: ast.Module, id: str) -> Iterator[str]:
+    nodes = list(ast.walk(tree))
+    imports = [alias for n in nodes if isinstance(n, ast.Import) for alias in n.names]
+    modules = {alias.asname or id for alias in imports if alias.name == id}
+    for node in nodes:
+        match node:
+            case ast.ImportFrom(module=module, names=[ast.alias(name="*")]) if module == id:
+                yield from (other.id for other in nodes if isinstance(other, ast.Name))
+            case ast.ImportFrom(module=module) if module == id:
+                yield from (alias.name for alias in node.names)
+            case ast.Attribute(value=ast.Name(id=name)) if name in modules:
+                yield node.attr
+            case ast.Constant(value=str(text)) if modules or text.startswith(f"{id}."):
+                yield text.removeprefix(f"{id}.")  # for `getattr`, or for `patch`

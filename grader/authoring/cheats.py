@@ -1,0 +1,157 @@
+"""Answers that take no work: one constant, an argument handed back, the examples by heart."""
+
+import ast
+import pickle
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.authoring.trial import Trial
+from grader.checks.calls import read_answer
+from grader.checks.show import show
+from grader.course.records import Exercise, Solution
+
+MAX_LITERALS = 24  # taken from pytest files: each costs a run of the suite
+_USUAL: tuple[object, ...] = (None, True, False, 0, "", [])
+_ANY_ARGUMENTS = "def _(*args, **kwargs): pass"
+
+
+class Cheat(Struct, frozen=True):
+    shown: str  # the one statement that it amounts to
+    code: str
+    argument: int | None = None  # the one that it hands back, instead of `code`
+
+
+def cheats(trial: Trial) -> list[Cheat]:
+    exercise = trial.exercise
+    values = [trial.expected(example.call)[1] for example in exercise.examples]
+    values += _commonest(trial)
+    if exercise.kind == "program":
+        printed = dict.fromkeys(["", *("".join(v) for v in values if isinstance(v, list))])
+        prints = [Cheat(f"print({show(text, 60)})", f"print({text!r})") for text in printed]
+        return [*prints, Cheat("print(input())", "print(typed)")]
+    suites = [ast.parse(path.read_bytes()) for path in suite_files(exercise)]
+    distinct = {show(value, 10**6): value for value in (*_USUAL, *values, *_literals(suites))}
+    found = [Cheat(f"return {show(v, 60)}", f"return {_code(v)}") for v in distinct.values()]
+    functions = [f for d in exercise.definitions for f in (d, *d.members) if f.kind == "function"]
+    longest = max(
+        ([p for p in f.parameters if p != "self"] for f in functions), key=len, default=[]
+    )
+    found += [Cheat(f"return {name}", "", index) for index, name in enumerate(longest)]
+    found += [Cheat(f"raise {name}", f"raise {name}") for name in _exceptions(suites)]
+    return found if functions else []
+
+
+def solution_for(trial: Trial, cheat: Cheat, *, by_heart: bool = False) -> Solution:
+    """With `by_heart`, it also gives the right answer to each public example."""
+    exercise = trial.exercise
+    calls = [example.call for example in exercise.examples if by_heart]
+    if exercise.kind == "program":
+        outputs = {call.source: trial.expected(call)[1] for call in calls}
+        source = (
+            f"import sys\ntyped, known = sys.stdin.read(), {outputs!r}\n"
+            f"if typed in known:\n    print(*known[typed])\nelse:\n    {cheat.code}\n"
+        )
+        return Solution(exercise.reference.path, source)
+    known = {
+        repr((c.function, c.args, c.kwargs)): trial.expected(c)[1] for c in calls if c.function
+    }
+    tree = ast.parse(exercise.reference.source)
+    _hollow(tree.body, exercise, cheat, inside=False)
+    source = f"{ast.unparse(tree)}\nimport pickle\n_known = {_code(known)}\n"
+    return Solution(exercise.reference.path, source)
+
+
+def _hollow(body: list[ast.stmt], exercise: Exercise, cheat: Cheat, *, inside: bool) -> None:
+    """Keep only what the stub gives away: the classes, their fields, the names."""
+    for node in body:
+        match node:
+            case ast.ClassDef():
+                _hollow(node.body, exercise, cheat, inside=True)
+            case ast.FunctionDef():
+                empty = ast.parse(_ANY_ARGUMENTS).body[0]
+                assert isinstance(empty, ast.FunctionDef)
+                node.args, node.returns = empty.args, None
+                makes = node.name in ("__init__", "__post_init__")
+                node.body = empty.body if makes else _body(node.name, cheat, inside)
+            case ast.Assign(targets=[ast.Name(id=name)]) if name in exercise.names or (
+                inside and not name.startswith("_")
+            ):
+                node.value = ast.Constant(None)
+            case ast.AnnAssign(target=ast.Name(id=name)) if name in exercise.names and not inside:
+                node.value = ast.Constant(None)
+
+
+def _body(name: str, cheat: Cheat, is_method: bool) -> list[ast.stmt]:
+    code = cheat.code
+    if cheat.argument is not None:
+        code = f"return [*args, *kwargs.values()][{cheat.argument + is_method}]"
+    recall = f"if (call := repr(({name!r}, args, kwargs))) in _known: return _known[call]\n"
+    return ast.parse(code if is_method else recall + code).body
+
+
+def _code(value: object) -> str:
+    """Not every value's `repr` can be run."""
+    return f"pickle.loads({pickle.dumps(value, 4)!r})"
+
+
+def _commonest(trial: Trial) -> Iterator[object]:
+    """The most frequent expected value of each group."""
+    counts: dict[str, Counter[bytes]] = {}
+    for oracle in (trial.checker.visible, trial.checker.hidden):
+        for case, line in zip(oracle.cases, oracle.lines, strict=True):
+            counts.setdefault(case.group, Counter())[line.partition(b"\t")[0]] += 1
+    for count in counts.values():
+        yield read_answer(count.most_common(1)[0][0] + b"\t\t").value
+
+
+def suite_files(exercise: Exercise) -> list[Path]:
+    names = {test.partition("::")[0] for group in exercise.groups for test in group.tests}
+    return [exercise.folder / name for name in sorted(names)]
+
+
+def _nodes(suites: Iterable[ast.Module]) -> Iterator[ast.AST]:
+    return (node for suite in suites for node in ast.walk(suite))
+
+
+def _literals(suites: list[ast.Module]) -> list[object]:
+    """The values that tests compare with, the most frequent first."""
+    values: dict[str, object] = {}
+    counts: Counter[str] = Counter()
+    for node in _nodes(suites):
+        for candidate in _compared(node):
+            with suppress(ValueError, TypeError):
+                value = ast.literal_eval(candidate)
+                values[repr(value)] = value
+                counts[repr(value)] += 1
+    return [values[text] for text, _count in counts.most_common(MAX_LITERALS)]
+
+
+def _compared(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.Compare():
+            return [node.left, *node.comparators]
+        case ast.Call(args=[_, ast.List(elts=rows) | ast.Tuple(elts=rows)]) if _is(
+            node, "parametrize"
+        ):
+            return [row.elts[-1] for row in rows if isinstance(row, ast.Tuple) and row.elts]
+        case ast.Call() if _is(node, "approx", "Equal"):
+            return node.args[:2]
+    return []
+
+
+def _is(call: ast.Call, *endings: str) -> bool:
+    return ast.unparse(call.func).endswith(endings)
+
+
+def _exceptions(suites: list[ast.Module]) -> list[str]:
+    """Those that tests expect."""
+    names = (
+        ast.unparse(node.args[0]).rpartition(".")[2]
+        for node in _nodes(suites)
+        if isinstance(node, ast.Call) and node.args and _is(node, "raises", "Raises", "RaisesRegex")
+    )
+    return sorted({name for name in names if name.isidentifier()})

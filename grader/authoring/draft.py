@@ -1,0 +1,119 @@
+"""An exercise that is being derived from a teacher's files. It is tried in a scratch course, so
+that the real one gets nothing until all is known."""
+
+import ast
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+
+from grader.api import Grader
+from grader.authoring.scaffold import Files, text_of, write_missing
+from grader.authoring.trial import Trial
+from grader.course import open_course
+from grader.course.definitions import definitions_in
+from grader.course.sources import MAX_BYTES
+from grader.encoding import decode
+from grader.errors import CourseError, InputError, Problem
+from grader.i18n import Catalogue
+
+_ = Catalogue("authoring")
+
+Keys = dict[str, Any]
+
+
+def read_file(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(_("`{path}` is larger than 4 MB. Use a smaller file.", path=path))
+    return path.read_bytes()
+
+
+def parse_file(path: Path) -> ast.Module:
+    try:
+        return ast.parse(decode(read_file(path))[0])
+    except (SyntaxError, ValueError) as error:
+        text = _("This is not valid Python ({why}). Correct it.", why=getattr(error, "msg", error))
+        raise CourseError([Problem(str(path), getattr(error, "lineno", 1) or 1, text)]) from None
+
+
+def imported_by(tree: ast.AST) -> list[str]:
+    """Dotted names; `from a import b` gives `a` and `a.b`, since `b` may be a module."""
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            start = [node.module] if node.module else []
+            names += [*start, *(".".join([*start, alias.name]) for alias in node.names)]
+    return names
+
+
+class Draft:
+    def __init__(self, id: str, solution: Path, lang: str) -> None:
+        self.id, self.lang, self.solution = id, lang, solution
+        self.tree = parse_file(solution)
+        self.definitions = definitions_in(self.tree.body)
+        self.files: Files = {f"solutions/{id}.py": read_file(solution)}
+        self.keys: Keys = {}
+
+    def ask_for(self, names: list[str]) -> None:
+        """The first name is the exercise's `function`."""
+        listed = ", ".join(f"`{name}`" for name in names)
+        summary = ast.get_docstring(self.tree) or self.definitions[names[0]].docstring
+        sentences = [_("Write {names}.", names=listed)[self.lang], summary]
+        libraries = {name.partition(".")[0] for name in imported_by(self.tree)}
+        keys = {
+            "title": self.id.replace("_", " ").capitalize(),
+            "statement": "\n".join(filter(None, sentences)) + "\n",
+            "function": names[0] if names[0] != self.id else None,
+            "defines": names[1:],
+            "libraries": sorted(libraries - sys.stdlib_module_names),
+        }
+        self.keys = {key: value for key, value in keys.items() if value}
+
+    def finished(self, keys: Keys) -> Files:
+        body = yaml.dump(
+            self.keys | keys, None, _Dumper, sort_keys=False, allow_unicode=True, width=100
+        )
+        return {
+            f"exercises/{self.id}.yaml": text_of("header", self.lang) + body.encode(),
+            **self.files,
+        }
+
+    @contextmanager
+    def tried(self, keys: Keys) -> Iterator[Trial]:
+        with TemporaryDirectory(prefix="grader-new-") as folder:
+            write_missing(Path(folder), self.finished(keys))
+            course = open_course(folder)
+            with Grader(course) as grader:
+                yield Trial(grader, course.task(self.id))
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes as an author would: paragraphs below a `|`, short lists and bounds on one line."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+
+    def represent_items(self, items: list[Any]) -> yaml.SequenceNode:
+        short = all(isinstance(item, str) and item.isidentifier() for item in items)
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, short)
+
+    def represent_keys(self, keys: Keys) -> yaml.MappingNode:
+        bounds = all(isinstance(value, int) for value in keys.values())
+        return self.represent_mapping("tag:yaml.org,2002:map", keys, bounds)
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+_Dumper.add_representer(list, _Dumper.represent_items)
+_Dumper.add_representer(dict, _Dumper.represent_keys)

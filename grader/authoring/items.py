@@ -1,0 +1,80 @@
+"""A course as pytest sees it: a YAML file is a collector, and each condition is an item."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.authoring.records import conditions_of
+from grader.authoring.reports import Reporter
+from grader.authoring.verify import Job, Verifier
+from grader.course import open_course
+from grader.course.records import Course
+from grader.errors import GraderError
+from grader.i18n import printable
+
+_VERIFIERS = pytest.StashKey[dict[Path, Verifier]]()
+_COURSES = pytest.StashKey[dict[Path, Course | None]]()
+
+
+class TaskFile(pytest.File):
+    def collect(self) -> Iterator["Condition"]:
+        course = self._course(self.path.parent.parent)
+        if course and (task := course.tasks.get(self.path.stem)):
+            for name in conditions_of(task):
+                yield Condition.from_parent(self, name=name, course=course)
+
+    def _course(self, root: Path) -> Course | None:
+        """The faults of a course that does not load are told once, by its first file."""
+        courses = self.config.stash.setdefault(_COURSES, {})
+        if root not in courses:
+            courses[root] = None
+            try:
+                courses[root] = open_course(root)
+            except GraderError as error:
+                raise self.CollectError(printable(str(error))) from None
+        return courses[root]
+
+
+class Condition(pytest.Item):
+    def __init__(self, *, course: Course, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.course = course
+        self.job: Job = (self.path.stem, self.name)
+
+    def runtest(self) -> None:
+        lang = os.environ.get("GRADER_LANG") or self.course.language
+        try:
+            finding = self._verifier().finding(self.job)
+            status, details = finding.status, Reporter(self.course.root, lang).details(finding)
+            # Selected alone, a condition must not hide a faulty reference behind a skip.
+            if status == "blocked" and not self._reference_is_selected():
+                status = "failed"
+        except GraderError as error:
+            status, details = "failed", printable(error.text[lang])
+        if status == "blocked":
+            pytest.skip(details)
+        if status != "passed":
+            pytest.fail(details, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, "::".join(self.job)
+
+    def _selected(self) -> list[Job]:
+        items = self.session.items
+        return [i.job for i in items if isinstance(i, Condition) and i.course is self.course]
+
+    def _reference_is_selected(self) -> bool:
+        exercises = self.course.task(self.job[0]).exercises
+        return {(e.id, "reference") for e in exercises} <= set(self._selected())
+
+    def _verifier(self) -> Verifier:
+        verifiers = self.config.stash.setdefault(_VERIFIERS, {})
+        if self.course.root not in verifiers:
+            verifier = verifiers[self.course.root] = Verifier(self.course)
+            self.config.add_cleanup(verifier.close)
+            if not hasattr(self.config, "workerinput"):  # a worker of xdist gets only some items
+                verifier.start(self._selected())
+        return verifiers[self.course.root]

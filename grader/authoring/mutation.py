@@ -1,0 +1,224 @@
+"""Small changes to a reference, each of which is probably a bug."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from copy import copy
+from difflib import unified_diff
+from typing import Any
+
+from msgspec import Struct
+
+from grader.authoring.pupil import is_main_guard
+from grader.course.records import Solution
+
+# Nothing becomes `**` or `<<`: one such operation can take hours.
+_OPERATORS: dict[type, tuple[type, ...]] = {
+    ast.Add: (ast.Sub,),
+    ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Add, ast.Div),
+    ast.Div: (ast.Mult, ast.FloorDiv),
+    ast.FloorDiv: (ast.Mult, ast.Div),
+    ast.Mod: (ast.FloorDiv,),
+    ast.Pow: (ast.Mult,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+    ast.BitXor: (ast.BitOr,),
+    ast.LShift: (ast.RShift,),
+    ast.RShift: (ast.Mult,),
+    ast.And: (ast.Or,),
+    ast.Or: (ast.And,),
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+    ast.In: (ast.NotIn,),
+    ast.NotIn: (ast.In,),
+    ast.Is: (ast.IsNot,),
+    ast.IsNot: (ast.Is,),
+}
+_OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
+_NOT_BEHAVIOUR = ("annotation", "returns", "decorator_list", "type_params", "bases", "pattern")
+_MESSAGES = ("input", "warn")  # their arguments are prose, which no check may depend on
+_SIDE = 70  # characters of a key, on each side of its arrow
+
+Node = ast.expr | ast.stmt
+
+
+class Mutant(Struct, frozen=True):
+    key: str  # names the change, whatever the layout of the file and its other lines
+    line: int
+    solution: Solution
+    diff: str
+
+
+def mutants(reference: Solution) -> list[Mutant]:
+    tree = ast.parse(reference.source)
+    found = []
+    seen = {ast.dump(tree)}
+    keys: Counter[str] = Counter()
+    for path in list(_sites((tree,))):
+        node, shown = path[-1], _context(path)
+        assert isinstance(node, Node)
+        for change in _changes(node):
+            if isinstance(path[-2], ast.Expr) and not isinstance(change, ast.Call):
+                continue  # it comes to the same as removing the statement
+            before = ast.unparse(shown)
+            _swap(path[-2], node, change)
+            after = ast.unparse(change if shown is node else shown)
+            whole = ast.unparse(tree)
+            _swap(path[-2], change, node)
+            if (shape := _shape(whole)) is None or shape in seen:
+                continue
+            seen.add(shape)
+            source = _edited(reference.source, node, change, shape) or whole
+            key = _key(path, before, after)
+            keys[key] += 1
+            key += f" ({keys[key]})" if keys[key] > 1 else ""
+            diff = _diff(ast.unparse(tree) if source is whole else reference.source, source)
+            found.append(Mutant(key, node.lineno, Solution(reference.path, source), diff))
+    return found
+
+
+def _sites(path: tuple[ast.AST, ...]) -> Iterator[tuple[ast.AST, ...]]:
+    """The way down to each node that may be changed."""
+    node = path[-1]
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    if is_docstring or is_main_guard(node) or isinstance(node, ast.Assert):
+        return
+    if isinstance(node, Node):
+        yield path
+    if isinstance(node, ast.Raise) or _called(node) in _MESSAGES:
+        return
+    for field, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and field not in _NOT_BEHAVIOUR:
+                yield from _sites((*path, child))
+
+
+def _called(node: ast.AST) -> str:
+    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+
+
+def _with(node: Node, **fields: Any) -> Node:
+    changed = copy(node)
+    vars(changed).update(fields)
+    return changed
+
+
+def _shifted(node: ast.expr, operator: ast.operator) -> ast.expr:
+    return ast.BinOp(node, operator, ast.Constant(1))
+
+
+def _changes(node: Node) -> Iterator[Node]:
+    match node:
+        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
+            yield from (_with(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+        case ast.Compare(ops=ops):
+            for index, comparison in enumerate(ops):
+                for other in _OPERATORS[type(comparison)]:
+                    yield _with(node, ops=[*ops[:index], other(), *ops[index + 1 :]])
+        case ast.UnaryOp(op=ast.Not() | ast.USub()):
+            yield node.operand
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value=int(value) | float(value)):
+            for near in (round(value + 1, 12), round(value - 1, 12)):
+                positive = ast.Constant(abs(near))
+                yield ast.UnaryOp(ast.USub(), positive) if near < 0 else positive
+        case ast.Constant(value=str(text)):
+            yield ast.Constant(text + "X")
+        case ast.Subscript(slice=ast.Slice() as part):
+            yield from _slices(node, part)
+        case ast.Call():
+            yield from _calls(node)
+        case ast.Expr(value=ast.Call()) | ast.Raise() | ast.Break() | ast.Continue():
+            yield ast.Pass()
+
+
+def _slices(node: ast.Subscript, part: ast.Slice) -> Iterator[Node]:
+    if isinstance(node.ctx, ast.Load):
+        yield node.value
+    for end in ("lower", "upper"):
+        bound = getattr(part, end)
+        if bound and not isinstance(bound, ast.Constant | ast.UnaryOp):  # those change already
+            for operator in (ast.Add(), ast.Sub()):
+                yield _with(node, slice=_with(part, **{end: _shifted(bound, operator)}))
+
+
+def _calls(node: ast.Call) -> Iterator[Node]:
+    name, args = _called(node), node.args
+    if name in _MESSAGES or any(isinstance(argument, ast.Starred) for argument in args):
+        return
+    if name == "range" and args:
+        stop = min(1, len(args) - 1)
+        yield _with(node, args=[*args[:stop], _shifted(args[stop], ast.Sub()), *args[stop + 1 :]])
+    elif args:
+        yield args[0]
+    elif isinstance(node.func, ast.Attribute):
+        yield node.func.value
+    if isinstance(node.func, ast.Name) and name in _OPPOSITES:
+        yield _with(node, func=ast.Name(_OPPOSITES[name], ast.Load()))
+    for keyword in node.keywords:
+        if keyword.arg == "key":
+            yield _with(node, keywords=[k for k in node.keywords if k is not keyword])
+
+
+def _swap(parent: ast.AST, old: Node, new: Node) -> None:
+    for field, value in ast.iter_fields(parent):
+        if value is old:
+            setattr(parent, field, new)
+        elif isinstance(value, list):
+            value[:] = [new if item is old else item for item in value]
+
+
+def _context(path: tuple[ast.AST, ...]) -> ast.AST:
+    """What a key quotes: a constant alone would say too little."""
+    for node in reversed(path):
+        if isinstance(getattr(node, "body", None), list):  # a whole block
+            return path[-1]
+        if not isinstance(node, ast.Constant | ast.UnaryOp | ast.Slice):
+            return node
+    return path[-1]
+
+
+def _key(path: tuple[ast.AST, ...], before: str, after: str) -> str:
+    place = ".".join(n.name for n in path if isinstance(n, ast.FunctionDef | ast.ClassDef))
+    # Versions of Python choose different quotes inside f-strings.
+    before, after = (" ".join(text.replace('"', "'").split()) for text in (before, after))
+    if max(len(before), len(after)) > _SIDE:
+        alike = next((i for i, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), 0)
+        before, after = (_part(text, max(0, alike - _SIDE // 2)) for text in (before, after))
+    return f"{place[-40:]}: {before} -> {after}".removeprefix(": ")
+
+
+def _part(text: str, start: int) -> str:
+    return "..." * (start > 0) + text[start : start + _SIDE] + "..." * (len(text) > start + _SIDE)
+
+
+def _shape(source: str) -> str | None:
+    try:
+        return ast.dump(ast.parse(source))
+    except SyntaxError:
+        return None
+
+
+def _edited(source: str, node: Node, change: Node, shape: str) -> str | None:
+    """The author's own text with this one change, if it can be made there."""
+    lines = source.encode().split(b"\n")  # columns count bytes
+    start = b"\n".join([*lines[: node.lineno - 1], lines[node.lineno - 1][: node.col_offset]])
+    last = (node.end_lineno or node.lineno) - 1
+    end = b"\n".join([lines[last][node.end_col_offset :], *lines[last + 1 :]])
+    text = ast.unparse(change)
+    tries = (
+        start.decode(errors="replace") + new + end.decode(errors="replace")
+        for new in (text, f"({text})")
+    )
+    return next((edited for edited in tries if _shape(edited) == shape), None)
+
+
+def _diff(before: str, after: str) -> str:
+    lines = list(unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm=""))
+    return "\n".join(line for line in lines[2:] if not line.startswith("@@"))

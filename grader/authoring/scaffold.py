@@ -1,0 +1,85 @@
+"""The files of a new course or exercise, by their path in the course."""
+
+import json
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from grader.authoring import schema
+from grader.errors import InputError
+from grader.i18n import Catalogue
+from grader.render.pages import render
+from grader.version import VERSION
+
+_ = Catalogue("authoring")
+
+Files = dict[str, bytes]
+
+DISTRIBUTION = "fair-grader"
+WHEEL = f"vendor/fair_grader-{VERSION}-py3-none-any.whl"
+REQUIREMENTS = "requirements-ci.txt"
+
+
+def text_of(template: str, lang: str, **values: Any) -> bytes:
+    return render(f"authoring/{template}.jinja", lang, _, schema=schema.FILE, **values).encode()
+
+
+def course_files(lang: str) -> Files:
+    requirement, vendored = _this_grader()
+    return {
+        "exercises/course.yaml": text_of("course.yaml", lang),
+        schema.FILE: schema.schema_text().encode(),
+        ".github/workflows/verify.yml": text_of("github.yml", lang),
+        ".gitlab-ci.yml": text_of("gitlab.yml", lang),
+        ".gitignore": text_of("gitignore", lang),
+        REQUIREMENTS: text_of("requirements.txt", lang, requirement=requirement),
+        **vendored,
+    }
+
+
+def _this_grader() -> tuple[str, Files]:
+    """How CI gets the grader that is running: from the same commit, or from a copy of its wheel.
+    Never by name, since a public index could give anyone's package."""
+    origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
+    address = urlsplit(origin.get("url", ""))
+    if (vcs := origin.get("vcs_info")) and address.scheme != "file":
+        return f"{DISTRIBUTION}[wasm] @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}", {}
+    wheel = Path(url2pathname(address.path))
+    at_hand = address.scheme == "file" and wheel.suffix == ".whl" and wheel.is_file()
+    return f"./{WHEEL}[wasm]", {WHEEL: wheel.read_bytes()} if at_hand else {}
+
+
+def exercise_files(id: str, kind: str, lang: str) -> Files:
+    """An exercise that verifies, for the author to turn into their own."""
+    return {
+        f"exercises/{id}.yaml": text_of(f"{kind}.yaml", lang, id=id),
+        f"solutions/{id}.py": text_of(f"{kind}.py", lang, id=id),
+    }
+
+
+def refuse_to_overwrite(root: Path, files: Mapping[str, bytes]) -> None:
+    paths = {name: root / name for name in files}
+    if other := [n for n, path in paths.items() if path.exists() and path.read_bytes() != files[n]]:
+        raise InputError(
+            _(
+                "Nothing was written, because these exist already: {files}. Move them, or "
+                "choose another id.",
+                files=", ".join(other),
+            )
+        )
+
+
+def write_missing(root: Path, files: Mapping[str, bytes]) -> list[str]:
+    """Gives the names of those that it wrote."""
+    written = []
+    for name, data in files.items():
+        path = root / name
+        if not (path.exists() or path.is_symlink()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(data)
+            written.append(name)
+    return written

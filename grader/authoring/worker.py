@@ -1,0 +1,82 @@
+"""What runs in one of `verify`'s processes."""
+
+import atexit
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from traceback import extract_tb
+
+from grader.api import Grader
+from grader.authoring.conditions import inputs, mutants, repeatable, right, secrecy, wrong
+from grader.authoring.records import REFERENCE, REPEATABLE, Finding, Status
+from grader.authoring.trial import Trial
+from grader.course.records import Course
+from grader.errors import CourseError, Problem
+from grader.i18n import Catalogue
+from grader.sandbox.interface import Unavailable
+
+_ = Catalogue("authoring")
+
+CONDITIONS: dict[str, Callable[[Trial], Iterator[Problem]]] = {
+    REFERENCE: right.reference,
+    "examples": right.examples,
+    "alternatives": right.alternatives,
+    "stub": wrong.stub,
+    "constants": wrong.constants,
+    "mistakes": wrong.mistakes,
+    "inputs": inputs.inputs,
+    "variants": inputs.variants,
+    "secrecy": secrecy.secrecy,
+    "mutants": mutants.survivors,
+}
+
+_graders: list[Grader] = []  # a process serves one course
+_trials: dict[str, Trial] = {}
+
+
+def _trial(course: Course, sandbox: str | None, id: str) -> Trial:
+    if not _graders:
+        _graders.append(Grader(course, sandbox))
+        atexit.register(_graders[0].close)
+    return _trials.setdefault(id, Trial(_graders[0], course.task(id)))
+
+
+def second_run(course: Course, sandbox: str | None, id: str) -> repeatable.Summary:
+    """Empty if it fails: the first run then fails too and says why, or else they disagree."""
+    try:
+        return repeatable.summary(_trial(course, sandbox, id), afresh=True)
+    except (CourseError, Unavailable):
+        return {}
+
+
+def examine(
+    course: Course, sandbox: str | None, id: str, condition: str, second: repeatable.Summary
+) -> Finding:
+    trial, start = _trial(course, sandbox, id), time.perf_counter()
+    problems: list[Problem] = []
+    status: Status = "failed"
+    try:
+        if condition == REPEATABLE:
+            problems += repeatable.repeatable(trial, second)
+        else:
+            problems += CONDITIONS[condition](trial)
+    except CourseError as error:
+        problems += error.problems
+    except Unavailable as error:
+        status, problems = "unverified", [trial.problem(error.text, "libraries")]
+    except Exception as error:
+        if not (problem := _in_authors_code(course, error)):
+            raise
+        problems.append(problem)
+    found = tuple(dict.fromkeys(problems))
+    return Finding(id, condition, status if found else "passed", found, time.perf_counter() - start)
+
+
+def _in_authors_code(course: Course, error: Exception) -> Problem | None:
+    """A figure, a strategy or a template may fail."""
+    folders = [course.root / "exercises", course.root / "templates"]
+    for frame in reversed(extract_tb(error.__traceback__)):
+        if any(map((path := Path(frame.filename)).is_relative_to, folders)):
+            text = _("This fails with `{error}`. Correct it.", error=repr(error))
+            return Problem(path.relative_to(course.root).as_posix(), frame.lineno or 1, text)
+    return None

@@ -1,0 +1,113 @@
+"""`grader new`"""
+
+import keyword
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli.common import Context, subcommand
+from grader.cli.verify import report
+from grader.errors import InputError
+from grader.i18n import Catalogue, Text
+
+_ = Catalogue("authoring")
+
+FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+
+
+@subcommand("new")
+@click.argument("id")
+@click.option("--solution", type=FILE, help="The reference. Alone, it needs type hints.")
+@click.option(
+    "--tests", type=FILE, multiple=True, help="A pytest file that imports the student's module ID."
+)
+@click.option(
+    "--kind",
+    type=click.Choice(["function", "program", "calculation"]),
+    default="function",
+    help="Of the sample that is written when there is no --solution.",
+)
+def command(
+    context: Context, id: str, solution: Path | None, tests: tuple[Path, ...], kind: str
+) -> None:
+    """Add an exercise: a sample to edit, or one made from your own files.
+
+    No file is ever overwritten.
+    """
+    from grader.authoring import scaffold
+
+    root = _course_folder(context)
+    _check_id(id, root)
+    if (tests and not solution) or (solution and kind != "function"):
+        raise InputError(_("`--tests` needs `--solution`, and `--kind` goes with neither."))
+    if solution:
+        files = _from_files(id, solution, tests, context.lang)
+    else:
+        files = scaffold.exercise_files(id, kind, context.lang)
+    scaffold.refuse_to_overwrite(root, files)
+    for name in scaffold.write_missing(root, files):
+        context.say(Text.same(str(root / name)))
+    if solution:
+        _verify(context, root, id)
+    context.say(_("Edit `exercises/{id}.yaml`, then run `grader verify {id}`.", id=id))
+
+
+def _course_folder(context: Context) -> Path:
+    """Never the bundled course by default. The course need not load: its author may be halfway
+    through another exercise."""
+    from grader.course import is_course
+    from grader.course.document import Document
+
+    root = context.folder or Path()
+    if not is_course(root):
+        text = _("This is not a course. Run `grader init DIR` first, then work in that folder.")
+        raise InputError(text)
+    if not context.chosen_lang and (path := root / "exercises/course.yaml").is_file():
+        context.lang = (
+            "fr" if (Document(root, path, []).data or {}).get("language") == "fr" else "en"
+        )
+    return root
+
+
+def _check_id(id: str, root: Path) -> None:
+    reserved = id == "course" or keyword.iskeyword(id) or id in sys.stdlib_module_names
+    if not id.isidentifier() or reserved:
+        raise InputError(
+            _(
+                "`{id}` cannot be an id. Use letters, digits and `_`, and not the name of a "
+                "keyword or of a standard module.",
+                id=id,
+            )
+        )
+    if any((root / "exercises" / f"{id}{suffix}").exists() for suffix in (".yaml", ".yml")):
+        raise InputError(_("`{id}` exists already. Choose another id.", id=id))
+
+
+def _from_files(id: str, solution: Path, tests: tuple[Path, ...], lang: str) -> dict[str, bytes]:
+    from grader.authoring.adopt import adopt
+    from grader.authoring.derive import derive
+    from grader.authoring.draft import Draft
+
+    draft = Draft(id, solution, lang)
+    return adopt(draft, tests) if tests else derive(draft)
+
+
+def _verify(context: Context, root: Path, id: str) -> None:
+    """The exercise is made whatever this finds, so it does not set the exit status."""
+    from grader.authoring.verify import verify
+    from grader.course import open_course
+
+    try:
+        course = open_course(root)
+    except InputError as error:
+        context.say(error.text, err=True)
+        return
+    findings = list(verify(course, [id]))
+    report(findings, course.root, context.lang)
+    if {finding.condition for finding in findings if finding.problems} == {"mutants"}:
+        text = _(
+            "The exercise can be graded, but a student who made one of the changes above would "
+            "get full marks."
+        )
+        context.say(text)

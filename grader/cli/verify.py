@@ -1,0 +1,65 @@
+"""`grader verify`: the author's CI."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.common import Context, sandbox_option, subcommand
+from grader.errors import CourseError, InputError
+from grader.i18n import Catalogue
+
+if TYPE_CHECKING:
+    from grader.authoring.records import Finding
+
+_ = Catalogue("authoring")
+
+
+@subcommand("verify")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "junit", "github"]),
+    default="text",
+    help="Of the report. With junit, the text goes to standard error.",
+)
+@sandbox_option
+def command(context: Context, ids: tuple[str, ...], form: str, sandbox: str | None) -> int:
+    """Prove exercises sound. Default: the whole course."""
+    from grader.authoring.records import Finding
+    from grader.authoring.verify import verify
+
+    try:
+        course = context.course
+    except CourseError as error:
+        if form != "text":
+            root = (context.folder or Path.cwd()).resolve()
+            report([Finding("course", "load", "failed", error.problems)], root, context.lang, form)
+        raise
+    if not course.tasks:
+        raise InputError(_("This course has no exercise. `grader new ID` makes one."))
+    return report(verify(course, ids, sandbox), course.root, context.lang, form)
+
+
+def report(findings: Iterable["Finding"], root: Path, lang: str, form: str = "text") -> int:
+    """Print the findings, and give the exit status."""
+    from grader.authoring.reports import Reporter, exit_status
+
+    reporter = Reporter(root, lang)
+    seen: list[Finding] = []
+
+    def noted() -> Iterator["Finding"]:
+        for finding in findings:
+            seen.append(finding)
+            yield finding
+
+    if form == "github":
+        click.echo("\n".join(reporter.github(list(noted()))))
+    else:
+        for line in reporter.text(noted()):
+            click.echo(line, err=form == "junit")
+    if form == "junit":
+        click.echo(reporter.junit(seen))
+    return exit_status(seen)
