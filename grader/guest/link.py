@@ -14,7 +14,6 @@ equal bytes.
 """
 
 import sys
-from operator import is_
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
@@ -63,7 +62,7 @@ class Link:
         changes = []
         for number, (container, agreed) in list(self.shared.items()):
             now = values.contents(container)
-            if len(now) != len(agreed) or not all(map(is_, now, agreed)):
+            if not values.unchanged(now, agreed):
                 self.shared[number] = (container, now)
                 changes.append([number, *self.pack_contents(container, now, 0)])
         return [verb, changes, self.pack_all(parts, 0)]

@@ -8,6 +8,7 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from importlib import import_module
+from operator import is_
 from typing import Any
 
 from .wire import WireError, _keys
@@ -34,6 +35,10 @@ def contents(container: Any) -> list[Any]:
     if type(container) in MUTABLE_TAGS:
         return list(container)
     return [sys.intern(container.tobytes().hex())]  # an array
+
+
+def unchanged(now: list[Any], before: list[Any]) -> bool:
+    return len(now) == len(before) and all(map(is_, now, before))
 
 
 def fill(container: Any, items: list[Any]) -> None:

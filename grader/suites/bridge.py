@@ -19,7 +19,7 @@ from grader.suites import access, replay
 from grader.suites.files import Files
 from grader.suites.importer import Importer
 from grader.suites.limits import Halt, Meter, unfolded_size_fits
-from grader.suites.missing import Missing
+from grader.suites.missing import Missing, first_missing
 from grader.suites.records import Norm
 from grader.suites.surroundings import Surroundings
 
@@ -75,9 +75,8 @@ class Bridge(Link):
             raise wire.WireError("a request in the middle of a message")
         if self.importing and verb == "getattr" and parts[1] == "__wrapped__":
             raise AttributeError(parts[1])  # pytest is looking for fixtures
-        for part in parts:
-            if type(part) is Missing:
-                return part()
+        if missing := first_missing(parts, 10 if self.importing else 1):
+            return missing[0]()
         if self.busy:
             answer, value = self.converse(verb, parts)
         else:

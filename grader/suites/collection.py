@@ -118,6 +118,7 @@ class Collection:
         self.marks = (len(bridge.objects), bridge.count)
         self.shared = dict(bridge.shared)
         self._index([item for item in items if isinstance(item, pytest.Function)])
+        self.snapshot = state.Snapshot(self.importer, self._parameters())
         self.pristine = None if bridge.broken else self._fingerprint()
 
     def _collect(self) -> list[pytest.Item]:
@@ -145,12 +146,25 @@ class Collection:
             if self.uses_hypothesis:
                 given.steady(item.function)
 
-    def _fingerprint(self) -> bytes | None:
+    def _parameters(self) -> list[dict[str, Any]]:
         specs = (getattr(item, "callspec", None) for item in self.items.values())
-        return state.fingerprint(self.importer, [spec.params for spec in specs if spec])
+        return [spec.params for spec in specs if spec]
+
+    def _fingerprint(self) -> bytes | None:
+        return state.fingerprint(self.importer, self._parameters())
 
     def is_pristine(self) -> bool:
         return self.pristine is not None and self.pristine == self._fingerprint()
+
+    def clean_up(self) -> bool:
+        """Undo what the tests changed in the files' data. False if something is left."""
+        if self.is_pristine():
+            return True
+        try:
+            self.snapshot.restore()
+        except (Exception, Halt):  # a dict keyed by mirrors needs the student's `__hash__`
+            return False
+        return self.is_pristine()
 
     def adopt(self, session: Session, budget: Budget) -> bool:
         """Bring a student whose module has just been loaded to where the imports left off."""

@@ -13,8 +13,8 @@ from typing import Any
 from grader.guest.wire import WireError
 from grader.sandbox.interface import MAX_SCRATCH_FILES
 
-# Names that come back are the student's. This leaves out other folders, drives and streams.
-_NAME = re.compile(r"\w[\w .,()+-]{0,100}")
+# Names that come back are the student's. This leaves out other folders, drives and devices.
+_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)\w[\w .,()+-]{0,100}", re.IGNORECASE)
 
 
 class Files:

@@ -31,7 +31,8 @@ class Meter:
         self.limit = _REFERENCE
         if norm:
             self.limit = Norm(
-                _SPARE.messages + _MARGIN * norm.messages,
+                # The reference's list may be the student's generator: a message for each item.
+                _SPARE.messages + _MARGIN * norm.messages + norm.size // 2,
                 _SPARE.size + _MARGIN * norm.size,
                 _SPARE.turns + _MARGIN * norm.turns,
             )

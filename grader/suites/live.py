@@ -130,7 +130,7 @@ class _Run:
                 self.fail_the_rest(collection.bridge.meter.verdict or Verdict.ERROR)
             else:
                 self.run_tests(collection)
-            if collection.is_pristine():
+            if collection.clean_up():
                 _kept[self.key] = collection
         if len(_kept) > _MAX_KEPT:
             _kept.popitem(last=False)

@@ -1,7 +1,7 @@
 """What a pytest file gets, as it is imported, for a name that the student did not define or a call
 that failed. Only the tests that use it fail."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from grader.guest import mirrors
@@ -37,3 +37,15 @@ class Missing:
 
 for _name in (*mirrors.BINARY, "__getitem__", "__contains__", "__neg__", "__abs__"):
     setattr(Missing, _name, Missing.__call__)
+
+
+def first_missing(values: Iterable[Any], depth: int) -> list[Missing]:
+    """The first Missing among these values or inside them, in a list; else an empty list."""
+    for value in values:
+        if type(value) is Missing:
+            return [value]
+        if depth > 1 and type(value) in (list, tuple, set, dict):
+            inside = [*value.items()] if type(value) is dict else value
+            if found := first_missing(inside, depth - 1):
+                return found
+    return []

@@ -5,7 +5,7 @@ can read the whole of a batch, so that request waits until the first reply has b
 """
 
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from grader.guest import wire
@@ -16,8 +16,8 @@ _NOT_DATA = ("known", "same", "name", "class")
 
 def cuts(requests: Sequence[bytes], replies: Sequence[bytes], independent: bool) -> tuple[int, ...]:
     found = []
-    asked: set[str] = set()
-    learnt: set[str] = set()  # in a reply of this batch, and in none of the requests before it
+    asked: set[Hashable] = set()
+    learnt: set[Hashable] = set()  # in a reply of this batch, and in none of the requests before it
     size, importing = 0, True
     for index, (request, reply) in enumerate(zip(requests, replies, strict=True)):
         if not reply:  # a test starts; it can know what the imports, or earlier tests, were told
@@ -25,29 +25,35 @@ def cuts(requests: Sequence[bytes], replies: Sequence[bytes], independent: bool)
                 found.append(index)
             asked, learnt, importing = set(), set(), False
             continue
-        sent = set(_data(pickle.loads(request)))
+        sent = _data(pickle.loads(request))
         if size > _MAX_BATCH or not learnt.isdisjoint(sent):
             found.append(index)
             asked, learnt, size = set(), set(), 0
         asked |= sent
-        learnt |= set(_data(wire.decode(reply))) - asked
+        learnt |= _data(wire.decode(reply)) - asked
         size += len(reply)
     return tuple(found)
 
 
-def _data(message: list[Any]) -> Iterator[str]:
-    for _number, *items in message[1]:
-        yield from _parts(["list", *items])
-    for node in message[2]:
-        yield from _parts(node)
+def _data(message: list[Any]) -> set[Hashable]:
+    """Each value in a message, and each container by what it holds."""
+    found: set[Hashable] = set()
 
-
-def _parts(node: Any) -> Iterator[str]:
-    if type(node) is not list:
+    def note(node: Any) -> Hashable:
+        if type(node) is not list:
+            key: Any = (type(node), node if isinstance(node, Hashable) else node.tobytes())
+        elif node[0] in _NOT_DATA:
+            return None
+        else:
+            key = tuple(map(note, node[1:]))
+            if len(key) < 2:
+                return key
         if node is not None:
-            yield repr(node)
-    elif node[0] not in _NOT_DATA:
-        if len(node) > 2:
-            yield repr(node[1:])
-        for part in node[1:]:
-            yield from _parts(part)
+            found.add(key)
+        return key
+
+    for _number, *items in message[1]:
+        note(["list", *items])
+    for node in message[2]:
+        note(node)
+    return found

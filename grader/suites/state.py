@@ -1,6 +1,7 @@
 """Tells whether running tests changed the data that the pytest files hold.
 
-If so, the tests depend on each other, and the files must be imported again for the next student.
+If so, the tests depend on each other, and the next student must not inherit the change: it is
+undone, or failing that the files are imported again.
 """
 
 import io
@@ -9,6 +10,7 @@ from collections.abc import Iterable
 from types import FunctionType, ModuleType
 from typing import Any
 
+from grader.guest import values
 from grader.guest.mirrors import is_mirror
 from grader.suites.importer import Importer
 from grader.suites.missing import Missing
@@ -62,3 +64,35 @@ def fingerprint(importer: Importer, parameters: Iterable[Any]) -> bytes | None:
     except Exception:  # each class refuses to be pickled in its own way
         return None
     return file.getvalue()
+
+
+class Snapshot:
+    """The files' globals, their classes' attributes, and the lists, dicts and sets in those."""
+
+    def __init__(self, importer: Importer, parameters: Iterable[Any]) -> None:
+        self.containers: dict[int, tuple[Any, list[Any]]] = {}
+        self.spaces: dict[int, tuple[Any, dict[str, Any]]] = {}
+        waiting = [*importer.modules.values(), *parameters]
+        modules = set(map(id, importer.modules.values()))
+        while waiting:
+            value = waiting.pop()
+            if id(value) in self.containers or id(value) in self.spaces:
+                continue
+            if type(value) is tuple:
+                waiting += value
+            elif type(value) in values.MUTABLE_TAGS:
+                self.containers[id(value)] = (value, items := values.contents(value))
+                waiting += items
+            elif id(value) in modules or (type(value) is type and importer.owns(value)):
+                self.spaces[id(value)] = (value, space := dict(_public(vars(value))))
+                waiting += space.values()
+
+    def restore(self) -> None:
+        for container, items in self.containers.values():
+            if not values.unchanged(values.contents(container), items):
+                values.fill(container, items)
+        for owner, space in self.spaces.values():
+            for name in dict(_public(vars(owner))).keys() - space.keys():
+                delattr(owner, name)
+            for name, value in space.items():
+                setattr(owner, name, value)
