@@ -55,6 +55,6 @@ def command(
     with server.listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         found = addresses.find(host, bound, port, public)
-        with Site(course, data.resolve(), found, context.lang, jobs, sandbox) as site:
-            server.announce(site, context.say)
+        with Site(course, data.resolve(), found, context.lang, context.say, jobs, sandbox) as site:
+            server.announce(site)
             server.run(site, listener)

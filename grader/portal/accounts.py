@@ -30,7 +30,7 @@ class Accounts:
         self.book = book
         self._tries = Limiter(TRIES_A_MINUTE)
         self._lock = threading.Lock()
-        self.teacher_key = secrets.token_urlsafe(24)  # never stored: each start has its own
+        self.teacher_key = _new_key()  # never stored: each start has its own
         self._key_used_from: str | None = None
 
     # Pupils
@@ -97,9 +97,15 @@ class Accounts:
     def renew_teacher_key(self, keep: str) -> None:
         """A new link, for one more computer. Every teacher's session but `keep` ends."""
         with self._lock, self.book.write() as db:
-            self.teacher_key, self._key_used_from = secrets.token_urlsafe(24), None
+            self.teacher_key, self._key_used_from = _new_key(), None
             sql = "DELETE FROM sessions WHERE student_id IS NULL AND digest != ?"
             db.execute(sql, (_digest(keep),))
+
+    def retire_teacher_key(self) -> None:
+        """For signing out, which must also end the link in that browser's history. The next one is
+        for the same computer."""
+        with self._lock:
+            self.teacher_key = _new_key()
 
     def is_teacher(self, token: str) -> bool:
         sql = "SELECT 1 FROM sessions WHERE digest = ? AND expires > ? AND student_id IS NULL"
@@ -127,6 +133,10 @@ def form_token(session: str) -> str:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(24)
 
 
 def _drawn(length: int) -> str:

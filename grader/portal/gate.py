@@ -18,7 +18,7 @@ from grader.portal.access import Endpoint, Stranger, admit
 from grader.portal.accounts import form_token
 from grader.portal.refusals import Refusal, too_large
 from grader.portal.site import Site
-from grader.portal.visit import Later, Visit, redirect
+from grader.portal.visit import LANGUAGE_COOKIE, Later, Visit, redirect
 from grader.submission.files import MAX_FILES
 
 _ = Catalogue("portal")
@@ -44,7 +44,7 @@ def guarded(site: Site, endpoint: Endpoint) -> Callable[[Request], Awaitable[Res
         finally:
             await request.close()
         if "lang" in visit.query:
-            response.set_cookie("lang", visit.lang, 365 * 24 * 3600, httponly=True)
+            response.set_cookie(LANGUAGE_COOKIE, visit.lang, 365 * 24 * 3600, httponly=True)
         return response
 
     return handle

@@ -56,11 +56,7 @@ class Graders:
         for thread in self._threads:
             thread.start()
         self.add(self.book.pending(), bulk=True)
-        sets = [self._assignments.of_class(c.id, self.course) for c in self.book.classes()]
-        tasks = {
-            a.task.id: a.task for found in sets for a in found if a.rules.listed and not a.over
-        }
-        self.warm(*tasks.values())
+        self._warm_what_is_set()
 
     def add(self, attempts: Iterable[Attempt], *, bulk: bool = False) -> None:
         for attempt in attempts:
@@ -76,7 +72,7 @@ class Graders:
         """Have the workers load these tasks, in the background, before the first pupil comes."""
 
         def run(pool: Pool) -> None:
-            with suppress(GraderError, RuntimeError):  # a fault is told with the first attempt
+            with suppress(Exception):  # a fault is told with the first attempt
                 for task in tasks:
                     sources = {e.id: e.reference.source for e in task.everything}
                     files = tuple(File(f"{id}.py", text.encode()) for id, text in sources.items())
@@ -86,6 +82,12 @@ class Graders:
 
         threading.Thread(target=run, args=(self._pool,), daemon=True).start()
 
+    def _warm_what_is_set(self) -> None:
+        found = (
+            a for c in self.book.classes() for a in self._assignments.of_class(c.id, self.course)
+        )
+        self.warm(*{a.task.id: a.task for a in found if a.rules.listed and not a.over}.values())
+
     def reload(self) -> None:
         """Read the course again. Raises CourseError, and keeps the old one, if it is faulty."""
         with self._reloading:
@@ -93,6 +95,7 @@ class Graders:
             if _versions(course) != _versions(self.course):
                 old, self._pool = self._pool, Pool(course, self._size, self._sandbox)
                 old.close()
+                self._warm_what_is_set()
 
     def close(self) -> None:
         self._closed.set()
@@ -127,14 +130,21 @@ class Graders:
             grading.run(pool, [attempt])
             return True
         job = grading.job(attempt)
+
+        def fault(error: Exception) -> list[Outcome]:
+            why = error.text if isinstance(error, GraderError) else Text.same(ascii(error))
+            return [Outcome(job.id, ungraded(task, job.student, "grader", why))]
+
         try:
             outcomes = pool.grade([job])
         except Exception as error:
             if self._closed.is_set() or pool is not self._pool:
                 return False
-            why = error.text if isinstance(error, GraderError) else Text.same(repr(error))
-            outcomes = [Outcome(job.id, ungraded(task, job.student, "grader", why))]
-        grading.store(outcomes)
+            outcomes = fault(error)
+        try:
+            grading.store(outcomes)
+        except ValueError as error:  # it would never be stored, and would hold this worker for ever
+            grading.store(fault(error))
         return True
 
 

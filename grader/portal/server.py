@@ -3,14 +3,13 @@
 import signal
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 
 import segno
 import uvicorn
 
 from grader.errors import InputError
-from grader.i18n import Catalogue, Text
+from grader.i18n import Catalogue
 from grader.portal.app import make_app
 from grader.portal.site import Site
 
@@ -40,9 +39,9 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def announce(site: Site, say: Callable[[Text], None]) -> None:
-    addresses = site.addresses
-    say(_("Your link (keep it to yourself): {link}", link=site.teacher_link))
+def announce(site: Site) -> None:
+    addresses, say = site.addresses, site.say
+    site.tell_link()
     say(_("Gradebook: {path}", path=site.book.path))
     if addresses.shared:
         say(_("The class's address: {address}", address=addresses.shared[0]))

@@ -15,7 +15,7 @@ from grader.classroom.marks import Sheet
 from grader.classroom.records import Class, Student
 from grader.course.records import Course, Task
 from grader.errors import InputError
-from grader.i18n import Catalogue
+from grader.i18n import Catalogue, Text
 from grader.portal.accounts import Accounts
 from grader.portal.addresses import Addresses
 from grader.portal.assignments import Assignment, Assignments
@@ -38,10 +38,11 @@ class Site:
         data: Path,
         addresses: Addresses,
         lang: str,
+        say: Callable[[Text], None],
         jobs: int | None = None,
         sandbox: str | None = None,
     ) -> None:
-        self.data, self.addresses, self.lang = data, addresses, lang
+        self.addresses, self.lang, self.say = addresses, lang, say
         with ExitStack() as stack:
             stack.callback(_claim(data).release)
             self.book = stack.enter_context(Gradebook(data))
@@ -74,6 +75,9 @@ class Site:
     def teacher_link(self) -> str:
         """Browsers never send what follows `#`, so no log or Referer header gets the key."""
         return f"{self.addresses.own}/teacher/enter#{self.accounts.teacher_key}"
+
+    def tell_link(self) -> None:
+        self.say(_("Your link (keep it to yourself): {link}", link=self.teacher_link))
 
     @property
     def revision(self) -> str:

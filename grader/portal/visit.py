@@ -21,6 +21,8 @@ from grader.render.pages import render
 
 _ = Catalogue("portal")
 
+LANGUAGE_COOKIE = "grader-lang"
+
 Choice = TypeVar("Choice", bound=str)
 
 
@@ -35,7 +37,7 @@ class Visit:
         self.site, self.request = site, request
         self.query = request.query_params
         self.form = FormData()
-        asked = (self.query.get("lang"), request.cookies.get("lang"))
+        asked = (self.query.get("lang"), request.cookies.get(LANGUAGE_COOKIE))
         self.lang = next((lang for lang in asked if lang in LANGUAGES), None) or site.lang
         # Set by the gate.
         self.session = ""

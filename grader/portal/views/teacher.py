@@ -1,6 +1,7 @@
 """The teacher's first page, the screen to project, and the portal's own upkeep."""
 
 import time
+from contextlib import suppress
 
 from starlette.responses import Response
 
@@ -41,4 +42,7 @@ def new_link(visit: Visit) -> Response:
 @routes.post("/teacher/sign-out")
 def sign_out(visit: Visit) -> Response:
     visit.site.accounts.sign_out(visit.session)
+    visit.site.accounts.retire_teacher_key()
+    with suppress(OSError):  # the terminal may be gone
+        visit.site.tell_link()
     return visit.signed_in("teacher", "", 0, "/teacher/enter")

@@ -1,0 +1,87 @@
+"""Hand calculations and each pupil's own numbers, on the bundled course."""
+
+import ast
+import io
+import json
+import zipfile
+
+import pytest
+
+import grader
+from grader.calculation import answer_file, personalise
+from grader.paths import BUNDLED
+from tests.portal.tools import Teacher, in_hours, text
+
+DISTANCE = (
+    "import math\ndef distance(pokemon, cible):\n    axes = ['Points de vie', 'Attaque']\n"
+    "    return math.dist([pokemon[a] for a in axes], [cible[a] for a in axes])\n"
+)
+
+
+@pytest.fixture
+def group(bundled):
+    return Teacher(bundled).new_class("Eleve A", "Eleve B")
+
+
+def solution(name):
+    task = grader.open_course(BUNDLED).task("fruits")
+    return answer_file(personalise(task, name, grader.machine_secret()).exercises[0])
+
+
+def typed(name):
+    """The right answers, as a French pupil would type them."""
+    fields = {}
+    for line in solution(name).splitlines():
+        variable, written = line.split(" = ")
+        value = ast.literal_eval(written)
+        shown = ", ".join(value) if isinstance(value, list | tuple) else str(value)
+        fields[f"answer-{variable}"] = shown.replace(".", ",")
+    return fields
+
+
+def test_the_form_is_marked_on_each_pupils_numbers(group):
+    board = group.assign("fruits", variants="on")
+    for name in ("Eleve A", "Eleve B"):
+        pupil = group.pupil(name)
+        assert f"drawn for {name}" in pupil.read("/work/fruits")
+        pupil.do("/work/fruits", **typed("Eleve A"))
+    marks = group.teacher.marks(board)
+    assert marks["Eleve A"] == 20 and marks["Eleve B"] < 12
+    assert f'value="{typed("Eleve A")["answer-d_A"]}"' in pupil.get("/work/fruits").text
+
+    group.assign("fruits", reveal="on", closes=in_hours(-1))  # too late to change the numbers
+    assert solution("Eleve B").splitlines()[0] in pupil.read("/work/fruits")
+
+
+def test_downloads_are_the_pupils_own(group):
+    board = group.assign("fruits", variants="on", limit=2)
+    owner, other = group.pupil("Eleve A"), group.pupil("Eleve B")
+    stub = owner.get("/work/fruits/stub/fruits.py").text
+    assert "student = Eleve A" in stub
+    assert "student = Eleve A" in json.dumps(owner.get("/work/fruits/stub/fruits.ipynb").json())
+    archive = zipfile.ZipFile(io.BytesIO(owner.get("/work/fruits/stub/fruits.zip").content))
+    assert archive.read("fruits.py").decode() == stub and "fruits.html" in archive.namelist()
+
+    filled = stub + solution("Eleve A")
+    assert "5 / 5" in text(owner.hand_in(filled, "fruits"))
+    report = text(other.hand_in(filled, "fruits"))
+    assert "The teacher will look at it" in report and "Attempts left: 1" in report
+    assert group.teacher.marks(board) == {"Eleve A": 20, "Eleve B": None}
+    assert "has the numbers of Eleve A" in group.teacher.read(board)
+
+
+def test_code_and_form_make_one_attempt(group):
+    board, pupil = group.assign("kppv", variants="on"), group.pupil("Eleve A")
+
+    def mark(source, **fields):
+        pupil.do("/work/kppv", source and {"files": ("kppv.py", source.encode())}, **fields)
+        return group.teacher.marks(board)["Eleve A"]
+
+    stub = pupil.get("/work/kppv/stub/kppv.py").text + DISTANCE
+    right = typed("Eleve A")
+    assert mark(stub) == 3
+    assert mark(None, **right) == 8  # the code is kept
+    assert mark(stub + "d_A = 99\nprediction_k1 = 'Poire'\n", **right) == 8  # the form wins
+    assert mark(stub + solution("Eleve A"), **{"answer-d_A": right["answer-d_A"]}) == 8
+    assert mark(stub + solution("Eleve A"), **{"answer-d_A": "99"}) < 8
+    assert mark(stub + solution("Eleve A"), **dict.fromkeys(right, "")) == 8

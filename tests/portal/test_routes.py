@@ -1,0 +1,160 @@
+"""Every route of the real application, asked for by everyone."""
+
+import re
+
+import pytest
+
+from grader.portal.app import make_app
+from tests.portal.tools import WRONG, Browser, Server, Teacher, text, zipped
+
+ROUTES = sorted(
+    (method, route.path) for route in make_app(None).routes for method in route.methods - {"HEAD"}
+)
+# Stated here again, by address, so that a route declared for the wrong role fails.
+PUBLIC = {"/sign-in", "/teacher/enter", "/assets/{run}/{name}"}
+PRIVATE = "only_eleve_a_wrote_this"
+NAMES = {"stub": "double.py", "exports": "grades.csv", "assets": "style.css"}
+
+
+def role(path):
+    return "anyone" if path in PUBLIC else "teacher" if path.startswith("/teacher") else "pupil"
+
+
+@pytest.fixture(scope="module")
+def world(course, tmp_path_factory):
+    """Eleve A has handed in. This portal is its own: the walk signs out and deletes."""
+    with Server(tmp_path_factory.mktemp("data"), "--course", course, "--jobs", 1) as server:
+        teacher = Teacher(server)
+        group, elsewhere = teacher.new_class("Eleve A", "Eleve B"), teacher.new_class("Eleve C")
+        group.assign()
+        elsewhere.assign()
+        owner = group.pupil("Eleve A")
+        attempt = owner.hand_in(f"# {PRIVATE}\n{WRONG}").url.path
+        batch = teacher.do(
+            "/teacher/import/zip", {"zip": ("a.zip", zipped({"a.py": WRONG}))}, task="double"
+        )
+        teacher.settled(batch.url.path)
+        ids = {
+            "group": group.path.split("/")[-1],
+            "pupil": group.pages()["Eleve A"].split("/")[-1],
+            "attempt": attempt.split("/")[-1],
+            "assignment": "double",
+            "index": 0,
+            "run": "any",
+        }
+
+        def address(path):
+            if path.endswith("{assignment}/files"):
+                return batch.url.path + "/files"
+            name = next((name for word, name in NAMES.items() if word in path), "")
+            return path.format(**ids, name=name) + ("?task=double" if "/assign" in path else "")
+
+        yield teacher, group, elsewhere, owner, address
+
+
+def ask(who, method, address, **options):
+    data = {"token": who.token, "sure": "on"} if method == "POST" else None
+    return who.request(method, address, data=data, follow_redirects=False, **options)
+
+
+def turned_away(answer):
+    door = answer.headers.get("location", "").partition("?")[0]
+    return answer.status_code == 303 and door in PUBLIC and not answer.content
+
+
+def walk(*roles, methods=("GET", "POST")):
+    found = [(m, path) for m, path in ROUTES if role(path) in roles and m in methods]
+    assert found
+    return found
+
+
+def test_nobody_gets_only_the_doors(world):
+    teacher, *_others, address = world
+    nobody = Browser(teacher.server)
+    for method, path in walk("pupil", "teacher"):
+        assert turned_away(ask(nobody, method, address(path))), (method, path)
+    for method, path in walk("anyone"):
+        answer = ask(nobody, method, address(path))
+        assert answer.status_code == (200 if method == "GET" else 403)
+        assert "Eleve" not in answer.text and not answer.cookies
+
+
+def test_another_pupil_gets_nothing_of_eleve_a(world):
+    _teacher, group, elsewhere, _owner, address = world
+    for other in (group.pupil("Eleve B"), elsewhere.pupil("Eleve C")):
+        for method, path in walk("teacher"):
+            assert turned_away(ask(other, method, address(path))), (method, path)
+        for method, path in walk("pupil"):
+            if path != "/sign-out":
+                answer = ask(other, method, address(path))
+                expected = 404 if "{attempt}" in path else 200 if method == "GET" else 400
+                assert answer.status_code == expected, (method, path)
+                assert PRIVATE not in answer.text and "Eleve A" not in answer.text
+
+
+def test_a_cookie_is_good_for_its_own_role_only(world):
+    teacher, group, *_others, address = world
+    pupil = group.pupil("Eleve B")
+    [(name, value)] = pupil.cookies.items()
+    pupil.cookies.set(name.replace("pupil", "teacher"), value)
+    assert turned_away(ask(pupil, "GET", "/teacher"))
+    for method, path in walk("pupil"):
+        assert turned_away(ask(teacher, method, address(path))), (method, path)
+
+
+def test_owner_and_teacher_get_every_page_in_both_languages(world):
+    teacher, _group, _elsewhere, owner, address = world
+    for lang in ("fr", "en"):
+        for who, name in ((owner, "pupil"), (teacher, "teacher")):
+            who.get("/sign-in", params={"lang": lang})
+            for _method, path in walk(name, methods=["GET"]):
+                page = who.get(address(path))
+                assert page.status_code == 200 and page.url.path not in PUBLIC, path
+                assert "default-src 'none'" in page.headers["content-security-policy"]
+                assert page.headers["cache-control"] == "no-store"
+                assert (PRIVATE in page.text) or "{attempt}" not in path
+                if page.text.startswith("<!doctype"):
+                    assert f'<html lang="{lang}">' in page.text
+                    outside_or_inline = r'(src|href|action)="(https?:)?//|<style| style=|<script>'
+                    assert not re.search(outside_or_inline, page.text), path
+
+
+def test_no_form_works_without_its_token_or_from_another_site(world):
+    teacher, group, _elsewhere, owner, address = world
+    stolen = group.pupil("Eleve B").token
+    for who, name in ((owner, "pupil"), (teacher, "teacher")):
+        for _method, path in walk(name, methods=["POST"]):
+            for token in ("", stolen, "é"):
+                answer = who.post(address(path), data={"token": token, "sure": "on"})
+                assert answer.status_code == 403 and "out of date" in text(answer), path
+    for _method, path in walk("anyone", "pupil", "teacher", methods=["POST"]):
+        who = owner if role(path) == "pupil" else teacher
+        for origin in ("http://elsewhere.test", "null"):
+            answer = ask(who, "POST", address(path), headers={"origin": origin})
+            assert answer.status_code == 403 and "another site" in text(answer), path
+
+
+def test_ids_that_name_nothing_are_not_found(world):
+    teacher, _group, _elsewhere, owner, _address = world
+    for who, name in ((owner, "pupil"), (teacher, "teacher")):
+        for method, path in walk(name):
+            for wrong in ("999999", "9" * 30, "-1", "é%00") if "{" in path else ():
+                assert ask(who, method, re.sub(r"\{\w+\}", wrong, path)).status_code == 404, path
+
+
+def test_the_teacher_may_send_every_form(world):
+    """Last of this file. The forms are empty: each is done, or refused with a reason."""
+    teacher, _group, _elsewhere, _owner, address = world
+
+    def destructive_last(route):
+        path = route[1]
+        return "sign-out" in path, "delete" in path, "classes" in path
+
+    for method, path in sorted(walk("teacher", methods=["POST"]), key=destructive_last):
+        answer = ask(teacher, method, address(path))
+        if answer.status_code == 400:
+            assert 'role="alert"' in answer.text, path
+        else:
+            assert answer.status_code in (200, 303), path
+            assert turned_away(answer) == ("sign-out" in path), path
+    assert turned_away(ask(teacher, "GET", "/teacher"))

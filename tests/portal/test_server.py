@@ -1,0 +1,175 @@
+"""The command: where it listens, and what outlives it."""
+
+import socket
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import httpx
+import psutil
+import pytest
+
+from grader.errors import InputError
+from grader.portal import addresses
+from tests.helpers import run, write_files
+from tests.portal.tools import (
+    COURSE,
+    LOOP,
+    RIGHT,
+    WRONG,
+    Browser,
+    Pupil,
+    Server,
+    Teacher,
+    text,
+    until,
+)
+
+
+def test_it_listens_on_loopback_and_answers_to_its_own_names(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert [s.laddr.ip for s in sockets if s.status == "LISTEN"] == ["127.0.0.1"]
+    assert "--host 0.0.0.0" in server.said and "█" not in server.said
+    for host, status in {"localhost:1": 200, "[::1]": 200, "elsewhere.test": 421, "[": 421}.items():
+        assert Browser(server).get("/sign-in", headers={"host": host}).status_code == status
+
+
+def test_a_busy_port_or_folder_is_explained(server, course, tmp_path):
+    done = run("serve", "--course", course, "--port", server.port, "--data", tmp_path)
+    assert done.returncode == 2 and "Cannot listen" in done.stderr
+    done = run("serve", "--course", course, "--port", 0, "--data", server.data)
+    assert done.returncode == 2 and "already running" in done.stderr
+
+
+def test_behind_a_proxy(course, tmp_path):
+    public = "https://school.test"
+    with Server(
+        tmp_path, "--course", course, "--jobs", 1, "--url", public, port=free_port()
+    ) as server:
+        assert server.link.startswith(f"{public}/teacher/enter#")
+        assert f"The class's address: {public}\n" in server.said and "█" in server.said
+        for host in ("school.test", f"127.0.0.1:{server.port}"):  # proxies pass on either
+            answer = Browser(server).post(
+                "/teacher/enter",
+                data={"key": server.key},
+                headers={"host": host, "origin": public},
+                follow_redirects=False,
+            )
+            assert (
+                answer.headers["location"] == "/teacher"
+                and "Secure" in answer.headers["set-cookie"]
+            )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def test_the_classs_address():
+    cards = [
+        ("lo", "127.0.0.1"),
+        ("docker0", "172.17.0.1"),
+        ("a", "169.254.1.1"),
+        ("b", "10.0.0.5"),
+    ]
+    assert addresses.likeliest(cards) == ["10.0.0.5", "172.17.0.1"]
+    assert addresses.find("10.0.0.5", "10.0.0.5", 80, "").shared == ("http://10.0.0.5:80",)
+    assert addresses.find("::1", "::1", 8000, "").own == "http://[::1]:8000"
+    assert addresses.public_address("HTTPS://School.test:443/") == "https://school.test"
+    for url in ("school.test", "https://school.test/grader", "https://school.test:x"):
+        with pytest.raises(InputError):
+            addresses.public_address(url)
+
+
+def test_a_kill_under_load_loses_nothing_that_was_acknowledged(course, tmp_path):
+    with Server(tmp_path, "--course", course, "--jobs", 2) as server:
+        teacher = Teacher(server)
+        group = teacher.new_class(*(f"Eleve {n}" for n in range(40)))
+        board = group.assign()
+        pupils = [Pupil(server, code) for code in group.codes().values()]
+        sources = [LOOP, LOOP] + [RIGHT, WRONG] * 19  # the loops keep the others waiting
+        workers = psutil.Process(server.process.pid).children(recursive=True)
+        acknowledged = []
+
+        def send(n):
+            with suppress(httpx.TransportError):
+                form = {"token": pupils[n].token, "code": sources[n]}
+                assert pupils[n].post("/work/double", data=form, follow_redirects=False).is_redirect
+                acknowledged.append(n)
+                if len(acknowledged) >= 25:
+                    server.process.kill()
+
+        with ThreadPoolExecutor(4) as threads:
+            list(threads.map(send, range(40)))
+        server.process.communicate()
+        until(lambda: not any(map(alive, workers)))
+        with closing(sqlite3.connect(tmp_path / "gradebook.sqlite")) as db:
+            assert db.execute("SELECT 1 FROM attempts WHERE outline IS NULL").fetchone()
+
+        server.start(server.port)
+        marks = teacher.marks(board)  # sessions last too
+        assert 25 <= len(acknowledged) < 40
+        for n in acknowledged:
+            assert marks[f"Eleve {n}"] == (20 if sources[n] == RIGHT else 0)
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_a_fault_uses_no_attempt_and_regrading_takes_the_mended_course(tmp_path):
+    course = write_files(tmp_path / "course", COURSE)
+
+    def reference(body):
+        write_files(
+            course,
+            {"solutions/half.py": f'def half(n: int) -> float:\n    """Half."""\n    {body}\n'},
+        )
+
+    reference("return 1.5 / (n == 3)")
+    with Server(tmp_path / "data", "--course", course, "--jobs", 1) as server:
+        teacher = Teacher(server)
+        group = teacher.new_class("Eleve A", "Eleve B")
+        board, pupil = group.assign("half", limit=1), group.pupil("Eleve A")
+        answer = "def half(n):\n    return abs(n) / 2\n"
+        report = text(pupil.hand_in(answer, "half"))
+        assert "not counted against you" in report and "Attempts left: 1" in report
+        assert teacher.marks(board)["Eleve A"] is None
+        group.pupil("Eleve B").hand_in(answer, "half")
+        teacher.do(group.pages()["Eleve B"] + "/work/half/mark", **{"mark-": "15"})
+
+        reference("return (")
+        page = teacher.send_form(board + "/regrade")
+        assert page.status_code == 400 and "half.py" in text(page)
+        reference("return n / 2")
+        teacher.do(board + "/regrade")
+        assert teacher.marks(board) == {"Eleve A": 0, "Eleve B": 15}
+        reference("return abs(n) / 2")
+        teacher.do(board + "/regrade")
+        assert teacher.marks(board) == {"Eleve A": 20, "Eleve B": 15}
+        assert "Eleve A — 0 → 20" in teacher.read(board)
+        assert "already that of the course" in text(teacher.do(board + "/regrade"))
+
+
+def test_a_backup_restores_codes_work_and_numbers_elsewhere(bundled, tmp_path, monkeypatch):
+    teacher = Teacher(bundled)
+    group = teacher.new_class("Eleve A")
+    board, pupil = group.assign("fruits", variants="on"), group.pupil("Eleve A")
+    pupil.do("/work/fruits", **{"answer-d_A": "99"})
+    marks = teacher.marks(board)
+    write_files(tmp_path, {"data/gradebook.sqlite": teacher.get("/teacher/backup").content})
+    monkeypatch.setenv("GRADER_CONFIG", str(tmp_path / "another machine"))
+    with Server(tmp_path / "data", "--jobs", 1) as restored:
+        assert Teacher(restored).marks(board) == marks == {"Eleve A": 0}
+        stub = "/work/fruits/stub/fruits.py"
+        assert Pupil(restored, group.codes()["Eleve A"]).get(stub).text == pupil.get(stub).text
+
+
+def test_a_batchs_folder_is_served_as_it_is(course, tmp_path):
+    source, out = write_files(tmp_path / "in", {"Eleve A.py": RIGHT}), tmp_path / "out"
+    run("batch", source, "--exercise", "double", "--out", out, "--course", course, "--jobs", 1)
+    with Server(out, "--course", course, "--jobs", 1) as server:
+        assert Teacher(server).marks("/teacher/classes/1/work/double") == {"Eleve A": 20}
