@@ -1,6 +1,6 @@
 """What a pytest file gets when it imports the student's module."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -8,14 +8,37 @@ from typing import Any
 from grader.suites.bridge import Bridge
 
 
+class _Globals(Mapping[str, Any]):
+    """`vars(module)`: monkeypatch looks there for the value to put back."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        self.bridge = bridge
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            return _lookup(self.bridge, name)
+        except AttributeError:
+            raise KeyError(name) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.bridge.request("exported"))
+
+    def __len__(self) -> int:
+        return len(self.bridge.request("exported"))
+
+
+def _lookup(bridge: Bridge, name: str) -> Any:
+    if name.startswith(("__", "_pytest", "pytest")):
+        raise AttributeError(name)
+    return bridge.request("lookup", name)
+
+
 def student_module(name: str, bridge: Bridge, exported: Callable[[], list[str]]) -> ModuleType:
     class StudentModule(ModuleType):
+        __dict__: Any = _Globals(bridge)
+
         def __getattr__(self, name: str) -> Any:
-            if name == "__all__":
-                return exported()
-            if name.startswith(("__", "_pytest", "pytest")):
-                raise AttributeError(name)
-            return bridge.request("lookup", name)
+            return exported() if name == "__all__" else _lookup(bridge, name)
 
         def __setattr__(self, name: str, value: Any) -> None:
             bridge.request("bind", name, value)
@@ -24,8 +47,8 @@ def student_module(name: str, bridge: Bridge, exported: Callable[[], list[str]])
             bridge.request("bind", name)
 
         def __dir__(self) -> list[str]:
-            return list(bridge.request("exported"))
+            return list(_Globals(bridge))
 
     module = StudentModule(name)
-    vars(module)["__spec__"] = ModuleSpec(name, None)
+    ModuleType.__setattr__(module, "__spec__", ModuleSpec(name, None))
     return module

@@ -129,6 +129,19 @@ def test_files_that_a_test_names_reach_the_sandbox(any_sandbox, tmp_path):
     assert not (tmp_path / "exercises" / "out.txt").exists()
 
 
+def test_a_patched_global_is_put_back(make):
+    tests = """
+        import work
+        def test_patched(monkeypatch):
+            monkeypatch.setattr(work, "RATE", 5)
+            assert work.price(2) == 10
+        def test_after():
+            assert work.price(2) == 6 and "price" in vars(work)
+    """
+    suite = make("RATE = 3\ndef price(n): return RATE * n", tests)
+    assert suite.failures("RATE = 3\ndef price(n): return 3 * n") == {"test_patched": Verdict.WRONG}
+
+
 def test_failures_are_node_ids(suite):
     with suite.session(REFERENCE + "def double(n): return 2") as session:
         failed = suites.failures(suite.exercise, suite.recording, session, Budget(1))
