@@ -21,7 +21,7 @@ class _Globals(Mapping[str, Any]):
             raise KeyError(name) from None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.bridge.request("exported"))
+        yield from self.bridge.request("exported")
 
     def __len__(self) -> int:
         return len(self.bridge.request("exported"))

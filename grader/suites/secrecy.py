@@ -39,7 +39,7 @@ def _data(message: list[Any]) -> set[Hashable]:
     """Each value in a message, and each container by what it holds."""
     found: set[Hashable] = set()
 
-    def note(node: Any) -> Hashable:
+    def note(node: Any) -> Any:
         if type(node) is not list:
             key: Any = (type(node), node if isinstance(node, Hashable) else node.tobytes())
         elif node[0] in _NOT_DATA:
