@@ -106,6 +106,7 @@ def test_limits_cannot_be_raised(native):
 
 @pytest.mark.parametrize("victim", ["process", "zygote"])
 def test_a_kill_from_outside_is_not_the_students_crash(native, victim):
+    root = Path(value(native, "import os; return os.getcwd()")).parent
     with session_of(native, function("import os; return os.getpid()")) as session:
         process = psutil.Process(int(session.ask(calls(()), Budget(1))))
         os.kill(process.pid if victim == "process" else process.ppid(), signal.SIGKILL)
@@ -113,6 +114,7 @@ def test_a_kill_from_outside_is_not_the_students_crash(native, victim):
         with pytest.raises(Overloaded):
             session.ask(calls(()), Budget(1))
     assert value(native, "return 1") == 1
+    assert root.exists() == (victim == "process")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import shutil
 import socket
 import subprocess
 import sys
@@ -69,6 +70,7 @@ class Zygote:
                 start_new_session=True,  # Ctrl-C is for the host, which ends the zygote in order
             )
         self.finished: list[int] = []  # only these are reaped, so a process id is never stale
+        self._root = ""  # of its scratch folders
         self._next: tuple[bytes, list[int]] | None = None
 
     def _announced(self) -> tuple[bytes, list[int]]:
@@ -94,6 +96,7 @@ class Zygote:
             raise Unavailable(
                 _("The native sandbox does not work here: {why}.", why=reply["error"])
             )
+        self._root = os.path.dirname(reply["scratch"])
         channel = socket.socket(fileno=descriptors[0])
         self.control.send(json.dumps(self.finished).encode())
         self.finished.clear()
@@ -114,7 +117,8 @@ class Zygote:
         with suppress(OSError):  # a process forked from the host may hold a copy of the socket
             self.control.shutdown(socket.SHUT_RDWR)
         self.control.close()
-        self.process.wait()
+        if self.process.wait() and self._root:  # it was killed before it could tidy up
+            shutil.rmtree(self._root, ignore_errors=True)
 
 
 class NativeSandbox:
