@@ -23,6 +23,8 @@ _ = Catalogue("portal")
 MOST_BYTES = 5_000_000  # of one upload
 MOST_KEPT = 100_000_000  # of all that one pupil has handed in
 _FORM = b"# grader: typed in the portal's form\n"
+# Of several files' answers, those of the last name win. This sorts after any letter.
+_LAST = "\N{MEMO}/"
 
 
 def last_files(site: Site, pupil: Student, task: Task) -> tuple[File, ...]:
@@ -74,8 +76,9 @@ def assemble(
     if both := {file.name.casefold() for file in code} & {file.name.casefold() for file in forms}:
         text = _("`{name}` and the form answer the same exercise. Use only one.", name=min(both))
         raise InputError(text)
-    open_all(code + forms)
-    return code + forms
+    files = code + [File(_LAST + form.name, form.data) if code else form for form in forms]
+    open_all(files)
+    return files
 
 
 def _check(files: Sequence[File], task: Task, course: Course) -> None:
@@ -88,7 +91,7 @@ def _check(files: Sequence[File], task: Task, course: Course) -> None:
 
 
 def _forms(task: Task, answers: Mapping[str, str]) -> list[File]:
-    """One file for each calculation, named after it: its answers then overrule other files'."""
+    """One file for each calculation that has an answer, named after it."""
     return [
         File(f"{e.id}.py", _FORM + form_file(replace(task, exercises=(e,)), answers).encode())
         for e in task.exercises

@@ -18,8 +18,7 @@ def server(course, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def teacher(server):
-    with Teacher(server) as teacher:
-        yield teacher
+    return Teacher(server)
 
 
 @pytest.fixture

@@ -74,7 +74,7 @@ def test_code_and_form_make_one_attempt(group):
     board, pupil = group.assign("kppv", variants="on"), group.pupil("Eleve A")
 
     def mark(source, **fields):
-        pupil.do("/work/kppv", source and {"files": ("kppv.py", source.encode())}, **fields)
+        pupil.do("/work/kppv", source and {"files": ("élève.py", source.encode())}, **fields)
         return group.teacher.marks(board)["Eleve A"]
 
     stub = pupil.get("/work/kppv/stub/kppv.py").text + DISTANCE

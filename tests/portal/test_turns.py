@@ -1,4 +1,4 @@
-"""The fair queue, without workers or clocks. An attempt's id is ten times its pupil's, plus a rank."""
+"""The fair queue, without workers or clocks. Attempt 21 is pupil 2's second."""
 
 from grader.portal.turns import Turns
 

@@ -1,0 +1,233 @@
+"""The portal under load, on loopback: `python benchmarks/portal.py`.
+
+It starts the real `grader serve`, and pupils hand in distinct answers to `kppv`, each on their own
+numbers, while the teacher's live grid is open. A time runs from the instant the pupil meant to
+upload to the last byte of their report. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import http.client
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from urllib.parse import urlencode
+
+import psutil
+import submissions
+
+import grader
+from grader.paths import BUNDLED
+
+BOARD = "/teacher/classes/1/work/kppv"
+RULES = {"listed": "on", "variants": "on", "zone": "UTC", "feedback": "full", "keep": "last"}
+BOUNDARY = "portal-benchmark"
+
+
+class Server:
+    def __init__(self, data, port=0):
+        command = ["serve", "--port", port, "--data", data, "--course", BUNDLED, "--lang", "en"]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "grader", *map(str, command)],
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        link = re.search(r":(\d+)/\S+#(\S+)", self.process.stdout.readline())
+        self.port, self.key = int(link[1]), link[2]
+
+    def cpu(self):
+        """Seconds used so far by the server alone, and by all that it started."""
+        server = psutil.Process(self.process.pid)
+        others = 0
+        for child in server.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                others += sum(child.cpu_times()[:4])
+        return sum(server.cpu_times()[:2]), others
+
+    def wait_until_idle(self):
+        while True:
+            before = sum(self.cpu())
+            time.sleep(1)
+            if sum(self.cpu()) - before < 0.02:
+                return
+
+    def close(self):
+        self.process.terminate()
+        self.process.communicate()
+
+
+class Person:
+    """A browser, made light so that it leaves the cores to the server."""
+
+    def __init__(self, port, path, **fields):
+        self.port, self.cookie, self.token = port, "", ""
+        answer, _page = self.form(path, **fields)
+        self.cookie = answer.getheader("set-cookie").partition(";")[0]
+        self.token = re.search(
+            r'name="token" value="(\w+)"', self.get(answer.getheader("location"))
+        )[1]
+
+    def ask(self, method, path, body=None, kind=""):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            connection.request(method, path, body, {"Cookie": self.cookie, "Content-Type": kind})
+            answer = connection.getresponse()
+            page = answer.read().decode()
+        assert answer.status in (200, 204, 303), (path, answer.status)
+        return answer, page
+
+    def get(self, path):
+        return self.ask("GET", path)[1]
+
+    def form(self, path, **fields):
+        body = urlencode({"token": self.token, **fields})
+        return self.ask("POST", path, body, "application/x-www-form-urlencoded")
+
+    def upload(self, source):
+        """The address of the attempt, which is the acknowledgement."""
+        part = f"--{BOUNDARY}\r\nContent-Disposition: form-data; name="
+        body = (
+            f'{part}"token"\r\n\r\n{self.token}\r\n'
+            f'{part}"files"; filename="kppv.py"\r\n\r\n{source}\r\n--{BOUNDARY}--\r\n'
+        )
+        kind = f"multipart/form-data; boundary={BOUNDARY}"
+        return self.ask("POST", "/work/kppv", body.encode(), kind)[0].getheader("location")
+
+    def report(self, attempt):
+        while 'http-equiv="refresh"' in (page := self.get(attempt)):
+            time.sleep(1)
+        assert 'class="report"' in page and "Not graded" not in page
+        return page
+
+
+def set_up(server, count):
+    teacher = Person(server.port, "/teacher/enter", key=server.key)
+    teacher.form("/teacher/classes", name="Class")
+    teacher.form("/teacher/classes/1/pupils", names="\n".join(f"Eleve {n}" for n in range(count)))
+    teacher.form(BOARD + "/rules", rounding="nearest", **RULES)
+    codes = re.findall(r'class="secret">(.*?)<', teacher.get("/teacher/classes/1/slips"))
+    return teacher, [Person(server.port, "/sign-in", code=code) for code in codes]
+
+
+def own_files(count, loops, seed):
+    """As if each pupil had filled in their own stub. Some of the files loop for ever."""
+    from grader.calculation import answer_file, personalise
+
+    sources, task = submissions.make(count, seed), grader.open_course(BUNDLED).task("kppv")
+    for place in Random(seed).sample(range(count), loops):
+        sources[place] = submissions.one(place, submissions.LOOP)
+    for n, source in enumerate(sources):
+        fruits = personalise(task, f"Eleve {n}", grader.machine_secret()).exercises[-1]
+        source = re.sub(r"(?ms)^fruits = \[.*?^\]", f"fruits = {fruits.given['fruits']!r}", source)
+        source = re.sub(r"(?m)^mystere = .*", f"mystere = {fruits.given['mystere']!r}", source)
+        for line in answer_file(fruits).splitlines():
+            source = re.sub(rf"(?m)^{line.partition(' ')[0]} = .*", line, source)
+        yield f"# grader: student = Eleve {n}\n{source}"
+
+
+def watch(teacher, stop):
+    revision = ""
+    with suppress(OSError, http.client.HTTPException):
+        while not stop.wait(2):
+            if page := teacher.get(f"{BOARD}/live?revision={revision}"):
+                revision = re.search(r'data-revision="(.*?)"', page)[1]
+
+
+def rush(teacher, pupils, sources, seconds):
+    """Each pupil uploads at a random instant. Gives their attempt and time, or None for each."""
+    random, start, stop = Random(1), time.perf_counter() + 0.5, threading.Event()
+    instants = [start + random.uniform(0, seconds) for _pupil in pupils]
+
+    def hand_in(pupil, source, instant):
+        time.sleep(max(0, instant - time.perf_counter()))
+        attempt = None
+        with suppress(OSError, http.client.HTTPException):
+            attempt = pupil.upload(source)
+            pupil.report(attempt)
+            return attempt, time.perf_counter() - instant
+        return attempt, None
+
+    with ThreadPoolExecutor(len(pupils) + 1) as threads:
+        watching = threads.submit(watch, teacher, stop)
+        try:
+            return list(threads.map(hand_in, pupils, sources, instants))
+        finally:
+            stop.set()
+            watching.result()
+
+
+def alone(pupils, sources):
+    times = []
+    for pupil, source in zip(pupils, sources, strict=False):
+        start = time.perf_counter()
+        pupil.report(pupil.upload(source))
+        times.append(time.perf_counter() - start)
+    return times
+
+
+def lost_by_a_kill(server, data, teacher, pupils, sources, seconds):
+    killer = threading.Timer(0.5 + seconds * 0.6, server.process.kill)
+    killer.start()
+    outcomes = rush(teacher, pupils, sources, seconds)
+    killer.join()
+    server.process.wait()
+    received = [(p, s, a) for p, s, (a, _time) in zip(pupils, sources, outcomes, strict=True) if a]
+    lost = 0
+    with closing(Server(data, server.port)):
+        for pupil, source, attempt in received:
+            try:
+                pupil.report(attempt)
+                lost += pupil.get(attempt + "/files/0") != source
+            except AssertionError:
+                lost += 1
+    unanswered = sum(bool(attempt and took is None) for attempt, took in outcomes)
+    return {"acknowledged": len(received), "report_not_yet_sent": unanswered, "lost": lost}
+
+
+def milliseconds(times):
+    cuts = statistics.quantiles(times, n=20, method="inclusive")
+    figures = {"median": cuts[9], "p95": cuts[18], "max": max(times)}
+    return {f"{name}_ms": round(1000 * value) for name, value in figures.items()}
+
+
+def measure(data, count, loops, seconds):
+    first = list(own_files(min(count, 100), 0, 1))
+    second, third = (list(own_files(count, loops, seed)) for seed in (2, 3))
+    with closing(Server(data)) as server:
+        teacher, pupils = set_up(server, count)
+        server.wait_until_idle()
+        figures = {"cores": os.cpu_count(), "alone": milliseconds(alone(pupils, first))}
+        before = server.cpu()
+        times = [took for _attempt, took in rush(teacher, pupils, second, seconds)]
+        assert None not in times
+        used = [1000 * (b - a) / count for a, b in zip(before, server.cpu(), strict=True)]
+        figures["rush"] = milliseconds(times) | {"pupils": count, "loops": loops}
+        figures["cpu_ms_per_upload"] = {"server": round(used[0], 1), "workers": round(used[1], 1)}
+        figures["kill"] = lost_by_a_kill(server, data, teacher, pupils, third, seconds)
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pupils", type=int, default=300)
+    parser.add_argument("--loops", type=int, default=5, help="how many of them loop for ever")
+    parser.add_argument("--seconds", type=float, default=10, help="within which they all upload")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["GRADER_CONFIG"] = str(Path(folder, "config"))
+        figures = measure(Path(folder, "data"), options.pupils, options.loops, options.seconds)
+    print(json.dumps(figures, indent=2))
+    met = figures["alone"]["median_ms"] < 100 and figures["rush"]["p95_ms"] < 1000
+    return 0 if met and figures["kill"]["acknowledged"] and not figures["kill"]["lost"] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
