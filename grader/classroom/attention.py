@@ -13,6 +13,8 @@ def attention(sheet: Sheet) -> list[tuple[Row, Text]]:
     for row in sheet.rows:
         if row.status == "not_graded":
             found.append((row, _why_no_mark(sheet, row)))
+        if row.attempt and row.attempt.version not in ("", sheet.task.version):
+            found.append((row, _("Graded before the exercise was changed: grade it again.")))
         if row.outdated:
             found.append((row, _("Handed in again after you set the mark, which still stands.")))
         if listed and row.student.position is None:

@@ -92,7 +92,7 @@ def take_in(
     """Store what is new, as pending attempts. Gives the students who were set aside."""
     lists = _class_lists(book, class_id, task, options)
     roster = read_roster(next(iter(lists.values()))) if lists else []
-    found = read_source(source, skip=book.path.parent)
+    found = read_source(source)
     chosen = _chosen(book, class_id, task, options.chosen, [file.path for file in found])
     works, entries = gather(found, task, chosen, roster)
     if not works:

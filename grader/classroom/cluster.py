@@ -1,8 +1,11 @@
 """Workers on a Dask cluster. They need the grader installed, and no shared disk."""
 
+import logging
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import Any
 
+from grader.classroom.worker import release
 from grader.errors import InputError
 from grader.i18n import Catalogue
 
@@ -12,13 +15,16 @@ PATIENCE = 30  # seconds
 
 
 class Cluster:
-    def __init__(self, address: str, jobs: int | None) -> None:
+    def __init__(self, address: str, jobs: int | None, key: str) -> None:
+        self._key = key
         try:
             import distributed
         except ImportError:
             raise InputError(_("`--scheduler` needs the extra `dask`: install it first.")) from None
         dask: Any = distributed
         self.deaths: tuple[type[BaseException], ...] = (dask.KilledWorker,)
+        # Its own account of a lost connection is a page of tracebacks.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client = dask.Client(address, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -39,4 +45,7 @@ class Cluster:
         return executor
 
     def close(self, *, now: bool) -> None:
+        if not now:  # else a worker would first have to finish its chunk
+            with suppress(Exception):  # the marks are stored, whatever became of the cluster
+                self._client.run(release, self._key)
         self._client.close()

@@ -7,15 +7,15 @@ is stored before the file gets its name, so that a crash cannot make ours look e
 import hashlib
 import os
 import shutil
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
 
+import filelock
 from msgspec import Struct, json
 
 from grader.classroom.gradebook import FILE_NAME, Gradebook
@@ -53,7 +53,11 @@ class Folder:
         self.path = path
         with ExitStack() as stack:
             self.book = stack.enter_context(Gradebook(path))
-            stack.enter_context(closing(_lock(path)))
+            try:
+                stack.enter_context(filelock.FileLock(path / ".lock", timeout=2))
+            except filelock.Timeout:
+                text = _("Another grader command is at work in {path}.", path=path)
+                raise InputError(text) from None
             self.book.extend("folder", MIGRATIONS)
             self._stack = stack.pop_all()
 
@@ -115,18 +119,6 @@ class Folder:
 def _on_disk(root: Path, name: str) -> str:
     """In UTF-8 whatever the locale, as the links to it are."""
     return os.path.join(root, os.fsdecode(name.encode()))
-
-
-def _lock(folder: Path) -> sqlite3.Connection:
-    """SQLite's lock works on every system, and ends with the process that holds it."""
-    lock = sqlite3.connect(folder / ".lock", timeout=2, isolation_level=None)
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError:
-        lock.close()
-        raise InputError(_("Another grader command is at work in {path}.", path=folder)) from None
-    return lock
 
 
 def _files(

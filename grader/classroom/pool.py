@@ -101,18 +101,18 @@ class Pool:
     ) -> None:
         self.course = course
         versions = {id: task.version for id, task in course.tasks.items()}
+        self._key = uuid.uuid4().hex
         self._workers: Workers
         if scheduler:
             from grader.classroom.cluster import Cluster
             from grader.classroom.shipping import course_files
 
             self._setup = Setup(course_files(course), versions, sandbox)
-            self._workers = Cluster(scheduler, jobs)
+            self._workers = Cluster(scheduler, jobs, self._key)
         else:
             self._setup = Setup(course, versions, sandbox)
             self._workers = Processes(jobs or cores())
         self.size = self._workers.size
-        self._key = uuid.uuid4().hex
         self._closed = False
         self._lock = threading.Lock()
         self._threads = futures.ThreadPoolExecutor(self.size, "grader-pool")
@@ -176,6 +176,9 @@ class Pool:
                 if (outcomes := future.result()) is not None:
                     break
             return outcomes
+        except futures.CancelledError:
+            text = _("The cluster was lost. Run the command again: it goes on where it stopped.")
+            raise GraderError(text) from None
         except self._workers.deaths:
             executor = None
             if self._closed:

@@ -123,7 +123,7 @@ def lines_of(rows: Sequence[Sequence[str]]) -> list[Line]:
     for index, row in enumerate(rows[start:], start):
         name = " ".join(" ".join(cell(row, i) for i in names).split())
         id = "".join(re.findall(r"\d+$", cell(row, id_column)))
-        if row != header and (name or id) and not _NOT_PEOPLE.fullmatch(label(name)):
+        if row != header and (label(name) or id) and not _NOT_PEOPLE.fullmatch(label(name)):
             lines.append(
                 Line(name or f"Participant {id}", lms if id else "", id, cell(row, group), index)
             )
@@ -155,7 +155,7 @@ def _lms(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[str, int
 def _name_columns(header: Sequence[str]) -> list[int]:
     last, first, full = (column(header, names) for names in (_LAST, _FIRST, _FULL))
     if first is not None and (family := full if last is None else last) is not None:
-        return sorted((family, first))
+        return [family, first]
     return next(([index] for index in (full, last, first) if index is not None), [])
 
 
@@ -220,9 +220,11 @@ def is_group(line: Line, person: Person) -> bool:
 
 
 def _may_be_same(line: Line, person: Person) -> bool:
-    """Equal Moodle numbers under quite different names: a group's number, or another course's."""
+    """Equal Moodle numbers under different names: a group's number, or another course's."""
     ours, theirs = (set(name_key(name).split()) for name in (line.name, person.name))
-    return line.lms != "moodle" or "participant" in ours | theirs or bool(ours & theirs)
+    return (
+        line.lms != "moodle" or "participant" in ours | theirs or ours <= theirs or theirs <= ours
+    )
 
 
 def _squashed(name: str) -> set[str]:

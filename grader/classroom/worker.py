@@ -111,6 +111,14 @@ def work(
         return [_desk.grade(job) for job in jobs]
 
 
+def release(key: str) -> None:
+    """A cluster's worker outlives the batch: it should keep neither its sandbox nor its course."""
+    with _desk.lock:
+        if _desk.key == key:
+            _desk.key = ""
+            _desk.stack.close()
+
+
 def follow(lifeline: Any) -> None:
     """Tie a local worker to its parent, which holds the other end of this pipe: the worker ends
     when the parent closes it or is killed. Ctrl-C is the parent's business."""

@@ -1,5 +1,6 @@
 """`grader batch`"""
 
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -136,7 +137,10 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
         if not bars:
             from tqdm import tqdm
 
-            bars.append(stack.enter_context(tqdm(total=total, unit="", leave=False)))
+            # tqdm alone draws nothing on a terminal that does not tell its size.
+            width, height = shutil.get_terminal_size()
+            bar = tqdm(total=total, unit="", leave=False, ncols=width - 1, nrows=height)
+            bars.append(stack.enter_context(bar))
         bars[0].update(done - bars[0].n)
 
     with ExitStack() as stack:

@@ -30,7 +30,10 @@ def command(context: Context, out: Path, student: str, yes: bool) -> None:
         if not yes:
             context.say(_("All that concerns {name} will be erased.", name=found.shown))
             click.confirm(_("Go on?")[context.lang], abort=True)
-        book.delete_student(found.id)
+        for each in book.classes():  # the folder may have served for other assignments
+            for same in (*book.students(each.id), *book.students(each.id, aside=True)):
+                if (same.key, same.name) == (found.key, found.name):
+                    book.delete_student(same.id)
         teacher.publish(context, folder, Sheet(book, class_id, sheet.course, sheet.task))
         book.scrub()  # the list of files written had their name too
         context.say(_("{name} is erased.", name=found.shown))

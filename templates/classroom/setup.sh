@@ -11,7 +11,7 @@ if ! command -v uv; then
     "$root/tools/bin/pip" install uv
     PATH="$root/tools/bin:$PATH"
 fi
-uv venv --python 3.12 "$root/venv"
+uv venv --python '>=3.11' "$root/venv"
 uv pip install --compile-bytecode --python "$root/venv" -r "$root/source/requirements.txt"
 
 # Draws the inputs now. If the build machine has no sandbox, each run does it instead.

@@ -46,6 +46,17 @@ def test_a_flat_folder_in_an_ascii_locale(tiny, tmp_path, files, sandbox_name):
     assert "Students: 3. Graded now: 0." in batch(tiny.root, files, out, env=env)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar(tiny, tmp_path, files):
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "grader", "batch", files, "--exercise", "tp", "--jobs", "1"]
+    subprocess.run([*command, "--course", tiny.root, "--out", tmp_path / "out"], stderr=terminal)
+    os.write(terminal, b"end")
+    assert b"0/2" in os.read(screen, 9999)
+    for end in (screen, terminal):
+        os.close(end)
+
+
 def test_a_second_run_does_only_what_changed(tiny, tmp_path, files):
     out = tmp_path / "out"
     batch(tiny.root, files, out)
@@ -75,6 +86,8 @@ def test_regrading_shows_moves_and_keeps_the_teachers_work(tmp_path, files):
     (out / "grades.csv").write_bytes(b"my own notes")
     exercise = course / "exercises/double.yaml"
     exercise.write_text(exercise.read_text().replace("points: 1", "points: 2"))
+    assert run("export", out).returncode == 0
+    assert b"Graded before the exercise was changed" in (out / "index.html").read_bytes()
     said = batch(course, files, out)
     assert "eleve_b: 13.5 → 10" in said and "eleve_a:" not in said
     assert marks(out) == {"eleve_a": 20, "eleve_b": 10, "eleve_c": 15.25}

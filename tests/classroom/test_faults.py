@@ -191,5 +191,8 @@ def test_dask_without_a_shared_course_and_with_a_dying_worker(tiny, crowd, tmp_p
             said = process.communicate(timeout=240)[1]
         finally:
             away.rename(tiny.root)
+        assert all_end(
+            [c for n in cluster.workers.values() for c in psutil.Process(n.pid).children()]
+        )
     assert process.returncode == 0, said
     assert marks(out) == EXPECTED

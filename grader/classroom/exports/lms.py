@@ -124,7 +124,7 @@ def check_worksheet(data: bytes) -> None:
 def worksheet(sheet: Sheet, lang: str, data: bytes | None = None) -> bytes:
     """The teacher's worksheet (default: the document "worksheet"), with only grades and comments
     changed. However it was saved, it comes back as Moodle reads it by default: UTF-8 and commas."""
-    data = data or _stored(sheet)
+    data = _stored(sheet) if data is None else data
     check_worksheet(data)
     found = _Worksheet(data)
     header = found.rows[found.top]

@@ -12,6 +12,7 @@ from typing import IO
 
 from msgspec import Struct
 
+from grader.classroom.gradebook import FILE_NAME
 from grader.errors import InputError
 from grader.i18n import NO_TEXT, Catalogue, Text
 from grader.submission.files import MAX_BYTES, is_submission_name
@@ -69,17 +70,15 @@ class _TooMuch(Exception):
         self.allowance = allowance
 
 
-def read_source(source: Path | IO[bytes], skip: Path | None = None) -> list[Found]:
-    """`source` is a folder, a zip, or an open zip. `skip` is a folder to leave out."""
+def read_source(source: Path | IO[bytes]) -> list[Found]:
+    """`source` is a folder, a zip, or an open zip."""
     name = str(source) if isinstance(source, Path) else "zip"
     allowance = _Allowance(MAX_TOTAL, MAX_ENTRIES)
     try:
         if not isinstance(source, Path):
             found = _read_zip(source, (), allowance, 0)
         elif source.is_dir():
-            found = list(
-                _read_folder(str(source.resolve()), (), allowance, str(skip and skip.resolve()))
-            )
+            found = list(_read_folder(str(source), (), allowance))
         else:
             with source.open("rb") as file:
                 found = _read_zip(file, (), allowance, 0)
@@ -101,21 +100,21 @@ class _Damaged(Exception):
     pass
 
 
-def _read_folder(folder: str, above: Parts, allowance: _Allowance, skip: str) -> Iterator[Found]:
+def _read_folder(folder: str, above: Parts, allowance: _Allowance) -> Iterator[Found]:
     with os.scandir(folder) as listing:
         entries = list(listing)
     allowance.charge(0, len(entries))
     for entry in entries:
         parts = (*above, _decoded(os.fsencode(entry.name)))
         try:
-            if entry.path == skip:
-                continue
+            if entry.is_dir() and os.path.exists(os.path.join(entry.path, FILE_NAME)):
+                continue  # a batch's own output
             if _is_litter(parts[-1]):
                 yield Found(parts, litter=True)
             elif entry.is_symlink() or not (entry.is_dir() or entry.is_file()):
                 yield Found(parts, problem=_not_a_file())
             elif entry.is_dir():
-                yield from _read_folder(entry.path, parts, allowance, skip)
+                yield from _read_folder(entry.path, parts, allowance)
             elif refused := _unread(parts, size := entry.stat().st_size, 0):
                 yield refused
             else:
