@@ -27,13 +27,22 @@ def adopt(draft: Draft, tests: Sequence[Path]) -> Files:
     if not whole["tests"]:
         raise InputError(_("These files hold no test. The names of tests start with `test`."))
     data = [name for path, name in suite.names.items() if path.suffix != ".py"]
-    # Data may hold expected values, so students get it only if their code has to open it.
-    for given in [{}, {"files": data}] if data else [{}]:
-        with suppress(CourseError), draft.tried(given | whole) as trial:
-            recording = trial.checker.prepared.recording
-            if recording and not recording.problems:
-                return draft.finished(given | {"groups": groups_for(trial, recording)})
-    return draft.finished(whole)  # no test is dropped in silence: `verify` names those that fail
+    if not _passes(draft, whole | {"files": data}):
+        return draft.finished(whole)  # no test is dropped in silence: `verify` names the fault
+    # Data may hold expected values, so students get only the files that their code has to open.
+    for name in data:
+        others = [other for other in data if other != name]
+        data = others if _passes(draft, whole | {"files": others}) else data
+    given = {"files": data} if data else {}
+    with draft.tried(given | whole) as trial:
+        return draft.finished(given | {"groups": groups_for(trial)})
+
+
+def _passes(draft: Draft, keys: Keys) -> bool:
+    with suppress(CourseError), draft.tried(keys) as trial:
+        recording = trial.checker.prepared.recording
+        return bool(recording and not recording.problems)
+    return False
 
 
 class _Suite:

@@ -99,11 +99,13 @@ def _code(value: object) -> str:
 
 
 def _commonest(trial: Trial) -> Iterator[object]:
-    """The most frequent expected value of each group."""
+    """The most frequent expected value of each group, once the examples are known."""
+    public = {trial.expected(example.call)[0] for example in trial.exercise.examples}
     counts: dict[str, Counter[bytes]] = {}
     for oracle in (trial.checker.visible, trial.checker.hidden):
         for case, line in zip(oracle.cases, oracle.lines, strict=True):
-            counts.setdefault(case.group, Counter())[line.partition(b"\t")[0]] += 1
+            if case not in public:
+                counts.setdefault(case.group, Counter())[line.partition(b"\t")[0]] += 1
     for count in counts.values():
         yield read_answer(count.most_common(1)[0][0] + b"\t\t").value
 

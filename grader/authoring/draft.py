@@ -63,7 +63,8 @@ class Draft:
     def ask_for(self, names: list[str]) -> None:
         """The first name is the exercise's `function`."""
         listed = ", ".join(f"`{name}`" for name in names)
-        summary = ast.get_docstring(self.tree) or self.definitions[names[0]].docstring
+        alone = self.definitions[names[0]].docstring if len(names) == 1 else ""
+        summary = ast.get_docstring(self.tree) or alone
         sentences = [_("Write {names}.", names=listed)[self.lang], summary]
         libraries = {name.partition(".")[0] for name in imported_by(self.tree)}
         keys = {

@@ -16,7 +16,9 @@ from grader.sandbox.session import Session
 MAX_TITLED = 3  # tests named in a group's title
 
 
-def groups_for(trial: Trial, recording: suites.Recording) -> Keys:
+def groups_for(trial: Trial) -> Keys:
+    recording = trial.checker.prepared.recording
+    assert recording
     tests = list(dict.fromkeys(_function(test.id) for test in recording.tests))
     failures = [_failing(trial, recording, solution) for solution in _without_work(trial)]
     groups: Keys = {}

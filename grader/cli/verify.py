@@ -34,10 +34,11 @@ def command(context: Context, ids: tuple[str, ...], form: str, sandbox: str | No
     try:
         course = context.course
     except CourseError as error:
-        if form != "text":
-            root = (context.folder or Path.cwd()).resolve()
-            report([Finding("course", "load", "failed", error.problems)], root, context.lang, form)
-        raise
+        if form == "text":
+            raise
+        root = (context.folder or Path.cwd()).resolve()
+        report([Finding("course", "load", "failed", error.problems)], root, context.lang, form)
+        return error.status
     if not course.tasks:
         raise InputError(_("This course has no exercise. `grader new ID` makes one."))
     return report(verify(course, ids, sandbox), course.root, context.lang, form)

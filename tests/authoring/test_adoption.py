@@ -1,0 +1,56 @@
+"""Suites in every style that the proxy serves become exercises, as they are."""
+
+import pytest
+
+from grader import File, Grader, open_course
+from grader.authoring.adopt import adopt
+from grader.authoring.draft import Draft
+from grader.authoring.scaffold import write_missing
+from grader.authoring.verify import Verifier
+from tests.helpers import ROOT
+
+STYLES = ROOT / "tests/suites/styles"
+IDS = sorted(path.parent.name for path in STYLES.glob("*/reference.py"))
+CONDITIONS = ("reference", "stub", "constants", "secrecy", "repeatable")  # mutants find real holes
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    root = tmp_path_factory.mktemp("adopted")
+    for id in IDS:
+        draft = Draft(id, STYLES / id / "reference.py", "en")
+        write_missing(root, adopt(draft, sorted((STYLES / id).glob("test_*.py"))))
+    return open_course(root)
+
+
+@pytest.fixture(scope="module")
+def verifier(course):
+    with Verifier(course) as verifier:
+        yield verifier
+
+
+@pytest.fixture(scope="module")
+def grader(course):
+    with Grader(course) as grader:
+        yield grader
+
+
+@pytest.mark.parametrize("id", IDS)
+def test_suite(course, verifier, grader, id):
+    findings = [verifier.finding((id, condition)) for condition in CONDITIONS]
+    assert [finding for finding in findings if finding.status != "passed"] == []
+    copies = list((course.root / "exercises/tests" / id).iterdir())
+    assert all(path.read_bytes() == (STYLES / id / path.name).read_bytes() for path in copies)
+    assert {"reference.py", "wrong.py"}.isdisjoint(path.name for path in copies)
+    right, wrong = (
+        grader.grade(id, [File(name, (STYLES / id / name).read_bytes())])
+        for name in ("alternative.py", "wrong.py")
+    )
+    assert wrong.score < right.score == right.max_score
+
+
+def test_skipped_tests_are_left_out(course):
+    listed = [test for group in course.exercise("invoices").groups for test in group.tests]
+    names = {test.rpartition("::")[2] for test in listed}
+    assert "test_empty" in names
+    assert names.isdisjoint({"test_discount", "test_rounding"})
