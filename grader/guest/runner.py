@@ -36,6 +36,7 @@ class Guest:
         self.adapters: dict[str, Any] = {}
         self.handles: list[Any] = []  # objects that pytest files refer to by position
         self.program = ""
+        self.codes: dict[tuple[str, int, str], CodeType] = {}
         self.index = 0  # of the call in progress
 
     def serve(self) -> None:
@@ -55,27 +56,49 @@ class Guest:
             frame = frame.f_back
         return wire.encode([self.index, (frame.f_lineno or 0) if frame else 0])
 
-    def do_begin(self, given: dict[str, bytes], functions: list[str]) -> bytes:
-        """Start an empty student module."""
+    def do_begin(
+        self,
+        given: dict[str, bytes],
+        functions: list[str],
+        helpers: list[tuple[str, str, tuple[str, ...]]],
+        adapter: str,
+        program: str,
+    ) -> bytes:
+        """Start an empty student module. The arguments are those of `sandbox.session.Code`."""
         self.module = sys.modules["student"] = ModuleType("student")
         self.module.__file__ = "student.py"
-        self.given, self.watched, self.handles = given, {}, []
+        self.given, self.watched, self.handles, self.program = given, {}, [], program
         self.functions = dict.fromkeys(functions)
-        self.do_restore()
+        self.give(self.module)
+        for id, source, names in helpers:
+            module = sys.modules[id] = ModuleType(id)
+            self.give(module)
+            exec(self.compiled(source, 1, "<helper>"), vars(module))
+            self.helpers.update({name: vars(module)[name] for name in names})
+        vars(self.module).update(self.helpers)
+        if adapter:
+            exec(self.compiled(adapter, 1, "<adapter>"), self.adapters)
         _seed()
         return b""
 
-    def do_restore(self) -> bytes:
-        vars(self.module).update({name: loads(data) for name, data in self.given.items()})
-        return b""
+    def give(self, module: ModuleType) -> None:
+        vars(module).update({name: loads(data) for name, data in self.given.items()})
 
-    def do_run(self, statements: list[tuple[str, int]]) -> bytes:
-        """Run top-level statements. Replies with the index and the error of each that failed."""
+    def compiled(self, source: str, line: int = 1, file: str = FILENAME) -> CodeType:
+        """A module is loaded several times in one process, and compiled once."""
+        key = source, line, file
+        if key not in self.codes:
+            self.codes[key] = compile("\n" * (line - 1) + source, file, "exec", dont_inherit=True)
+        return self.codes[key]
+
+    def do_run(self, statements: list[tuple[str, int]], blocked: list[str] | None) -> bytes:
+        """Run top-level statements. Replies with the index and the error of each that failed.
+        `blocked` comes with the last ones: functions known to loop, which are to fail at once."""
         failures = []
         space = vars(self.module)
         for index, (source, line) in enumerate(statements):
             try:
-                code = compile("\n" * (line - 1) + source, FILENAME, "exec", dont_inherit=True)
+                code = self.compiled(source, line)
                 self.watch(code)
                 exec(code, space)
             except BaseException as error:
@@ -86,6 +109,9 @@ class Guest:
                 elif function:  # `f = f(x)` tried the function out: it is still the answer
                     space[name] = function
             space.update(self.helpers)
+        if blocked is not None:
+            self.give(self.module)
+            space.update(dict.fromkeys(blocked, _blocked))
         return wire.encode(failures[:1000])
 
     def watch(self, code: CodeType) -> None:
@@ -94,25 +120,6 @@ class Guest:
                 for name in self.given.keys() & inner.co_names:
                     self.watched[name] = loads(self.given[name])
                 self.watch(inner)
-
-    def do_helper(self, id: str, source: str, names: list[str]) -> bytes:
-        """Make a reference importable, and put `names` from it in place of the student's."""
-        module = sys.modules[id] = ModuleType(id)
-        vars(module).update({name: loads(data) for name, data in self.given.items()})
-        exec(compile(source, "<helper>", "exec", dont_inherit=True), vars(module))
-        self.helpers.update({name: vars(module)[name] for name in names})
-        vars(self.module).update(self.helpers)
-        return b""
-
-    def do_adapter(self, source: str) -> bytes:
-        """Call the student's functions through those of the same name in `source`."""
-        exec(compile(source, "<adapter>", "exec", dont_inherit=True), self.adapters)
-        return b""
-
-    def do_block(self, names: list[str]) -> bytes:
-        """Make functions that are known to loop fail at once."""
-        vars(self.module).update(dict.fromkeys(names, _blocked))
-        return b""
 
     def do_proxy(self, *arguments: Any) -> bytes:
         return objects.serve(self, *arguments)
@@ -176,25 +183,20 @@ class Guest:
 
     def evaluate(self, source: str) -> Any:
         """Run an author's statements; the last one is the answer."""
-        self.do_restore()
+        self.give(self.module)
         space = {name: self.lookup(name) for name in vars(self.module) if name[:2] != "__"}
         *steps, last = ast.parse(source).body
         assert isinstance(last, ast.Expr)
         exec(compile(ast.Module(steps, []), "<call>", "exec"), space)
         return eval(compile(ast.Expression(last.value), "<call>", "eval"), space)
 
-    def do_program(self, source: str) -> bytes:
-        """Keep a whole program, which each call runs from its start."""
-        self.program = source
-        return b""
-
     def run_program(self, typed: str) -> list[str]:
         """What the program printed, cut at each `input()`."""
         self.console.attach(typed)
         module = sys.modules["__main__"] = ModuleType("__main__")
-        vars(module).update({name: loads(data) for name, data in self.given.items()})
+        self.give(module)
         try:
-            exec(compile(self.program, FILENAME, "exec", dont_inherit=True), vars(module))
+            exec(self.compiled(self.program), vars(module))
         except SystemExit as stop:
             if isinstance(stop.code, str):
                 print(stop.code)

@@ -63,7 +63,7 @@ class Retries:
                 yield Retry(Attempt(world, self._with(checker, [])).run(), (id,), as_stated=False)
 
     def _with(
-        self, checker: Checker, replaced: list[Earlier], adapter: str | None = None
+        self, checker: Checker, replaced: list[Earlier], adapter: str = ""
     ) -> Session:
         """The student's code, with the references of `replaced` in place of the student's."""
         names = {e.exercise.id: e.exercise.names for e in replaced}

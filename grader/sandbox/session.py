@@ -45,7 +45,7 @@ class Code(Struct, frozen=True, kw_only=True):
     files: Mapping[str, bytes] = {}
     libraries: tuple[str, ...] = ()
     helpers: tuple[Helper, ...] = ()
-    adapter: str | None = None
+    adapter: str = ""  # functions through which the student's, of the same names, are called
     program: str = ""  # a whole program, in place of statements
 
 
@@ -71,6 +71,7 @@ class Session:
         self.failed: dict[int, Raised] = {}  # those that raised, by index
         self.blocked: list[str] = []  # known to loop: from the next load on, they fail at once
         self._loaded = False
+        self._reports = lost is None  # prints and trials run once, to tell which ones fail
         self._process: Process | None = None
 
     def __enter__(self) -> "Session":
@@ -106,7 +107,7 @@ class Session:
         """Run the top-level code now, in an empty module."""
         while not self._load():
             pass
-        self._loaded = True
+        self._loaded, self._reports = True, False
 
     def _exchange(self, request: bytes, budget: Budget) -> bytes:
         if self._process is None:
@@ -117,21 +118,13 @@ class Session:
             self.close()
             raise
 
-    def _begin(self) -> None:
-        code, setup = self.code, Budget(SETUP_SECONDS)
-        self._exchange(order("begin", dict(code.given), list(code.functions)), setup)
-        for helper in code.helpers:
-            self._exchange(order("helper", helper.id, helper.source, list(helper.names)), setup)
-        if code.adapter:
-            self._exchange(order("adapter", code.adapter), setup)
-        if code.program:
-            self._exchange(order("program", code.program), setup)
-
     def _load(self) -> bool:
         """False if a statement cost the process. It is left out of the next try."""
         code, fresh = self.code, self._process is None
+        helpers = [(helper.id, helper.source, helper.names) for helper in code.helpers]
+        setup = (dict(code.given), list(code.functions), helpers, code.adapter, code.program)
         try:
-            self._begin()
+            self._exchange(order("begin", *setup), Budget(SETUP_SECONDS))
         except Stopped:
             if fresh:  # no student code has run yet
                 raise Overloaded(_("The sandbox could not be started.")) from None
@@ -139,36 +132,37 @@ class Session:
         self.failed = {}
         # Shared budgets, so that many slow statements cannot add up.
         idle, needed = Budget(STATEMENT_SECONDS), Budget(STATEMENT_SECONDS)
-        for indices in self._batches():
+        batches = self._batches()
+        for indices in batches:
             statements = [code.statements[i] for i in indices]
-            request = order("run", [(s.source, s.line) for s in statements])
-            budget = idle if statements[-1].idle else needed
+            blocked = self.blocked if indices is batches[-1] else None
+            request = order("run", [(s.source, s.line) for s in statements], blocked)
+            budget = idle if statements and statements[-1].idle else needed
             try:
                 reply = self._exchange(request, budget)
                 raised = dict(parse(reply, list[tuple[int, Raised]]))
                 self.failed.update({i: raised[n] for n, i in enumerate(indices) if n in raised})
             except Stopped as stop:
                 self.close()
-                self.lost[indices[-1]] = stop
-                if len(self.lost) > 2 * MAX_LOST_STATEMENTS:
+                if not indices or len(self.lost) >= 2 * MAX_LOST_STATEMENTS:
                     raise
+                self.lost[indices[-1]] = stop
                 return False
-        self._exchange(order("restore"), Budget(STATEMENT_SECONDS))
-        if self.blocked:
-            self._exchange(order("block", self.blocked), Budget(STATEMENT_SECONDS))
         return True
 
     def _batches(self) -> list[list[int]]:
         """Statements to run, cut so that only the last of a batch can lose the process."""
         looped = any(stop.reason == "timeout" for stop in self.lost.values())
+        troubled = looped or len(self.lost) > 1
         cautious = len(self.lost) >= MAX_LOST_STATEMENTS
         batches: list[list[int]] = [[]]
         for index, statement in enumerate(self.code.statements):
-            if index in self.lost or (statement.idle and (looped or len(self.lost) > 1)):
+            pointless = troubled or not (self._reports or statement.binds)
+            if index in self.lost or (statement.idle and pointless):
                 continue
             if cautious and not (statement.safe or statement.source.startswith(_IMPORTS)):
                 continue
             batches[-1].append(index)
             if not statement.safe:
                 batches.append([])
-        return [batch for batch in batches if batch]
+        return batches
