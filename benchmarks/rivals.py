@@ -43,8 +43,11 @@ class Rivals:
             strategies = [g.generate for g in e.groups if g.generate]
             exercises.append(
                 {
-                    **{"id": e.id, "function": e.names[0], "accept": e.accept},
-                    **{"fixed": [call.args for call in calls], "strategies": strategies},
+                    "id": e.id,
+                    "function": e.names[0],
+                    "accept": e.accept,
+                    "fixed": [call.args for call in calls],
+                    "strategies": strategies,
                     "draws": e.draws,
                 }
             )

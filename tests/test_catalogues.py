@@ -11,6 +11,7 @@ from babel.messages.extract import extract
 from tests.helpers import ROOT
 
 CATALOGUES = {path.stem: path for path in (ROOT / "grader/locale/fr").glob("*.po")}
+del CATALOGUES["help"]  # its messages are not marked in the source: see test_manual.py
 
 
 def messages(method, path):

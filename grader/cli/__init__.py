@@ -4,19 +4,47 @@ from importlib import import_module
 
 import click
 
+from grader.cli import help
 from grader.version import VERSION
 
-COMMANDS = ("list", "stub", "check", "batch", "override", "export", "forget", "gradescope", "serve", "doctor", "init", "new", "verify", "schema")
+COMMANDS = (
+    "list",
+    "stub",
+    "check",
+    "batch",
+    "override",
+    "export",
+    "forget",
+    "gradescope",
+    "serve",
+    "doctor",
+    "init",
+    "new",
+    "verify",
+    "schema",
+)
 
 
 class Commands(click.Group):
+    french = False
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        self.french = (not args or not {"-h", "--help"}.isdisjoint(args)) and help.wants_french(
+            args
+        )
+        if self.french:
+            help.translate(self)
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # here, `list` becomes the module of that command
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"grader.cli.{cmd_name}").command
+        if self.french:
+            help.translate(command)
         return command
 
 

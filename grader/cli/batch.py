@@ -12,6 +12,7 @@ import click
 
 from grader.cli import teacher
 from grader.cli.common import Context, sandbox_option, subcommand
+from grader.cli.help import complete_ids
 from grader.errors import GraderError, InputError
 from grader.i18n import Catalogue, Text, number
 
@@ -25,7 +26,13 @@ _ = Catalogue("classroom")
 
 @subcommand("batch")
 @click.argument("source", type=click.Path(path_type=Path, exists=True))
-@click.option("--exercise", metavar="ID", required=True, help="The exercise or assignment.")
+@click.option(
+    "--exercise",
+    metavar="ID",
+    shell_complete=complete_ids,
+    required=True,
+    help="The exercise or assignment.",
+)
 @click.option(
     "--out",
     metavar="DIR",

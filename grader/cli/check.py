@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.common import Context, sandbox_option, subcommand
+from grader.cli.help import complete_ids
 from grader.errors import GraderError, InputError
 from grader.i18n import Catalogue
 
@@ -26,8 +27,15 @@ MAX_READ = 64 << 20  # far past what the reader takes, so that it is the one to 
 @click.argument(
     "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
-@click.option("--exercise", metavar="ID", help="The exercise or assignment. Default: the stub's.")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="Of the report.")
+@click.option(
+    "--exercise",
+    metavar="ID",
+    shell_complete=complete_ids,
+    help="The exercise or assignment. Default: the stub's.",
+)
+@click.option(
+    "--format", "form", type=click.Choice(FORMATS), default="text", help="The report's format."
+)
 @click.option("--student", metavar="NAME", help="Grade with this student's own numbers.")
 @sandbox_option
 def command(

@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from grader.cli.common import Context, subcommand
+from grader.cli.help import complete_ids
 from grader.i18n import Catalogue
 
 _ = Catalogue("classroom")
 
 
 @subcommand("gradescope")
-@click.argument("id")
+@click.argument("id", shell_complete=complete_ids)
 @click.option(
     "--out",
     metavar="FILE",

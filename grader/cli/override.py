@@ -8,6 +8,7 @@ import click
 
 from grader.cli import teacher
 from grader.cli.common import Context, subcommand
+from grader.cli.help import complete_ids
 from grader.i18n import Catalogue, Text, number
 
 if TYPE_CHECKING:
@@ -21,7 +22,11 @@ _ = Catalogue("classroom")
 @click.argument("student")
 @click.option("--mark", type=teacher.Decimal(0), help="The mark, on your scale.")
 @click.option(
-    "--exercise", metavar="ID", default="", help="Set only this exercise, in its own points."
+    "--exercise",
+    metavar="ID",
+    shell_complete=complete_ids,
+    default="",
+    help="Set only this exercise, in its own points.",
 )
 @click.option("--clear", is_flag=True, help="Go back to the computed mark.")
 @click.option("--comment", metavar="TEXT", help='A comment for the student. "" removes it.')

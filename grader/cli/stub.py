@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from grader.cli.common import Context, subcommand
+from grader.cli.help import complete_ids
 from grader.errors import InputError
 from grader.i18n import Catalogue, Text
 
 _ = Catalogue("render")
 
 
-@click.argument("id")
+@click.argument("id", shell_complete=complete_ids)
 @click.option(
     "--out",
     type=click.Path(path_type=Path, file_okay=False),

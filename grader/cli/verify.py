@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.common import Context, sandbox_option, subcommand
+from grader.cli.help import complete_ids
 from grader.errors import CourseError, InputError
 from grader.i18n import Catalogue
 
@@ -17,7 +18,7 @@ _ = Catalogue("authoring")
 
 
 @subcommand("verify")
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=complete_ids)
 @click.option(
     "--format",
     "form",
