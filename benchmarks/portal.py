@@ -1,4 +1,4 @@
-"""The portal under load, on loopback: `python benchmarks/portal.py`.
+"""The portal under load, on loopback: `python -m benchmarks.portal`.
 
 It starts the real `grader serve`, and pupils hand in distinct answers to `kppv`, each on their own
 numbers, while the teacher's live grid is open. A time runs from the instant the pupil meant to
@@ -23,9 +23,11 @@ from random import Random
 from urllib.parse import urlencode
 
 import psutil
-import submissions
 
 import grader
+from benchmarks import submissions
+from benchmarks.timing import CORES, GRADER
+from grader.calculation import answer_file, personalise
 from grader.paths import BUNDLED
 
 BOARD = "/teacher/classes/1/work/kppv"
@@ -37,7 +39,7 @@ class Server:
     def __init__(self, data, port=0):
         command = ["serve", "--port", port, "--data", data, "--course", BUNDLED, "--lang", "en"]
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "grader", *map(str, command)],
+            [*GRADER, *map(str, command)],
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )
@@ -119,8 +121,6 @@ def set_up(server, count):
 
 def own_files(count, loops, seed):
     """As if each pupil had filled in their own stub. Some of the files loop for ever."""
-    from grader.calculation import answer_file, personalise
-
     sources, task = submissions.make(count, seed), grader.open_course(BUNDLED).task("kppv")
     for place in Random(seed).sample(range(count), loops):
         sources[place] = submissions.one(place, submissions.LOOP)
@@ -204,7 +204,7 @@ def measure(data, count, loops, seconds):
     with closing(Server(data)) as server:
         teacher, pupils = set_up(server, count)
         server.wait_until_idle()
-        figures = {"cores": os.cpu_count(), "alone": milliseconds(alone(pupils, first))}
+        figures = {"cores": CORES, "alone": milliseconds(alone(pupils, first))}
         before = server.cpu()
         times = [took for _attempt, took in rush(teacher, pupils, second, seconds)]
         assert None not in times

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.classroom.gradebook import Gradebook
-from grader.classroom.records import Person
+from grader.classroom.records import Person, Student
 from grader.classroom.roster import Line, match
 from grader.errors import InputError
 from grader.i18n import Catalogue
+from grader.names import name_key
 from grader.render.stub import header_name
 
 _ = Catalogue("portal")
@@ -56,3 +57,19 @@ def _person(line: Line) -> Person:
     name = clean_name(line.name)
     key = KEY + secrets.token_hex(8)
     return Person(key=key, name=name, listed_as=name, lms=line.lms, lms_id=line.lms_id)
+
+
+def rename(book: Gradebook, pupil: Student, typed: str) -> None:
+    """Numbers are drawn from the name, so answers already given on them must keep it."""
+    name = clean_name(typed)
+    with book.write():
+        attempts = [a for task in book.tasks(pupil.class_id) for a in book.attempts(pupil.id, task)]
+        if name_key(name) != name_key(pupil.shown) and any(
+            a.variant or a.pending for a in attempts
+        ):
+            text = _(
+                "This pupil has handed in work on numbers drawn from their name. Only its case, "
+                "accents and word order can change."
+            )
+            raise InputError(text)
+        book.enrol(pupil.class_id, [replace(pupil, name=name, listed_as=name)])

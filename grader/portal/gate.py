@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from grader.errors import CourseError, GraderError, InputError
-from grader.i18n import Catalogue, Text
+from grader.i18n import Catalogue, Text, printable
 from grader.portal.access import Endpoint, Stranger, admit
 from grader.portal.accounts import form_token
 from grader.portal.refusals import Refusal, too_large
@@ -56,19 +56,20 @@ def problem(visit: Visit, status: int, text: Text) -> Response:
 
 
 def _explain(visit: Visit, error: Exception) -> tuple[int, Text]:
-    if isinstance(error, InputError) and not isinstance(error, CourseError):
-        return _status(error), error.text
+    teacher = visit.role == "teacher"
+    if isinstance(error, InputError) and (teacher or not isinstance(error, CourseError)):
+        return error.code if isinstance(error, Refusal) else 400, error.text
     if isinstance(error, HTTPException):  # from the form's parser
         return 400, _("What was sent cannot be read, or has too many files. Nothing was kept.")
-    log.error("%r", error, exc_info=error if os.environ.get("GRADER_DEBUG") else None)
+    log.error(
+        "%s",
+        printable(f"{type(error).__name__}: {error}"),
+        exc_info=error if os.environ.get("GRADER_DEBUG") else None,
+    )
     # The details may hold paths, or a hidden case.
-    if isinstance(error, GraderError) and visit.role == "teacher":
+    if isinstance(error, GraderError) and teacher:
         return 503, error.text
     return 500, _("The portal could not do this. Try again; its terminal tells the teacher why.")
-
-
-def _status(error: InputError) -> int:
-    return error.code if isinstance(error, Refusal) else 400
 
 
 async def _get(visit: Visit, endpoint: Endpoint) -> Response:
@@ -100,10 +101,10 @@ def _submit(visit: Visit, endpoint: Endpoint) -> Response | Later:
     records: dict[str, Any] = admit(visit, endpoint.role)  # again: an upload can take any time
     try:
         return endpoint.view(visit, **records)
-    except InputError as error:
-        if not endpoint.again or (isinstance(error, CourseError) and visit.role != "teacher"):
+    except GraderError as error:
+        if not endpoint.again:
             raise
-        visit.error, visit.status = error.text, _status(error)
+        visit.status, visit.error = _explain(visit, error)
         return endpoint.again(visit, **records)
 
 

@@ -44,6 +44,7 @@ class Graders:
         self._threads = [
             threading.Thread(target=self._work, daemon=True) for _ in range(self._size)
         ]
+        self.edition = 0  # how many times the course has changed
         self.watch = self._turns.watch
 
     @property
@@ -92,8 +93,9 @@ class Graders:
         """Read the course again. Raises CourseError, and keeps the old one, if it is faulty."""
         with self._reloading:
             course = open_course(self.course.root)
-            if _versions(course) != _versions(self.course):
+            if course != self.course:
                 old, self._pool = self._pool, Pool(course, self._size, self._sandbox)
+                self.edition += 1
                 old.close()
                 self._warm_what_is_set()
 
@@ -146,7 +148,3 @@ class Graders:
         except ValueError as error:  # it would never be stored, and would hold this worker for ever
             grading.store(fault(error))
         return True
-
-
-def _versions(course: Course) -> object:
-    return course.scale, {id: task.version for id, task in course.tasks.items()}

@@ -114,9 +114,11 @@ class Site:
     def task_for(self, assignment: Assignment, pupil: Student) -> Task:
         """With this pupil's own numbers, if the assignment has them."""
         task, secret = assignment.task, self.graders.secret(assignment)
-        return self._personal(task.id, task.version, pupil.shown, secret) if secret else task
+        return (
+            self._personal(task.id, self.graders.edition, pupil.shown, secret) if secret else task
+        )
 
-    def _personalise(self, id: str, _version: str, name: str, secret: bytes) -> Task:
+    def _personalise(self, id: str, _edition: int, name: str, secret: bytes) -> Task:
         return personalise(self.course.task(id), name, secret)
 
 

@@ -48,9 +48,16 @@ def take_in(book: Gradebook, file: IO[bytes]) -> list[int]:
             with Gradebook(Path(folder)) as other:
                 if not _readable_attempts(other):
                     raise refusal
+                foreign = _secret(other) not in (None, _secret(book))
                 tables = {table: _rows(other, table, _columns(book, table)) for table in _TABLES}
         except (GraderError, sqlite3.Error, msgspec.MsgspecError, TypeError, ValueError):
             raise refusal from None
+    if foreign:  # regrading would mark its pupils' answers on other numbers
+        text = _(
+            "This is the gradebook of another portal. Put it in a folder of its own, and give "
+            "that folder to `--data`."
+        )
+        raise InputError(text)
     try:
         with book.write() as db:
             return _insert(db, tables)
@@ -68,6 +75,12 @@ def _readable_attempts(book: Gradebook) -> int:
                 book.result(attempt.id)
                 count += 1
     return count
+
+
+def _secret(book: Gradebook) -> str | None:
+    if not book.read("SELECT 1 FROM schemas WHERE name = 'portal'"):
+        return None
+    return next((v for (v,) in book.read("SELECT value FROM portal WHERE name = 'secret'")), None)
 
 
 def _columns(book: Gradebook, table: str) -> list[str]:

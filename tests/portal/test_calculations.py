@@ -70,6 +70,18 @@ def test_downloads_are_the_pupils_own(group):
     assert "has the numbers of Eleve A" in group.teacher.read(board)
 
 
+def test_a_name_is_corrected_unless_work_depends_on_its_numbers(group):
+    board, teacher = group.assign("fruits", variants="on"), group.teacher
+    form = group.pages()["Eleve A"] + "/name"
+    teacher.do(form, name="Eleve C")
+    group.pupil("Eleve C").do("/work/fruits", **typed("Eleve C"))
+    teacher.settled(board)
+    assert teacher.send_form(form, name="Eleve D").status_code == 400
+    teacher.do(form, name="C Élève")
+    teacher.do(board + "/regrade")
+    assert teacher.marks(board) == {"C Élève": 20, "Eleve B": None}
+
+
 def test_code_and_form_make_one_attempt(group):
     board, pupil = group.assign("kppv", variants="on"), group.pupil("Eleve A")
 

@@ -18,6 +18,7 @@ from tests.portal.tools import (
     RIGHT,
     WRONG,
     Browser,
+    Class,
     Pupil,
     Server,
     Teacher,
@@ -162,14 +163,44 @@ def test_a_backup_restores_codes_work_and_numbers_elsewhere(bundled, tmp_path, m
     marks = teacher.marks(board)
     write_files(tmp_path, {"data/gradebook.sqlite": teacher.get("/teacher/backup").content})
     monkeypatch.setenv("GRADER_CONFIG", str(tmp_path / "another machine"))
+    with Server(tmp_path / "new", "--jobs", 1) as new:
+        file = {"gradebook": ("a.sqlite", (tmp_path / "data/gradebook.sqlite").read_bytes())}
+        assert "another portal" in text(Teacher(new).send_form("/teacher/import/gradebook", file))
     with Server(tmp_path / "data", "--jobs", 1) as restored:
         assert Teacher(restored).marks(board) == marks == {"Eleve A": 0}
         stub = "/work/fruits/stub/fruits.py"
         assert Pupil(restored, group.codes()["Eleve A"]).get(stub).text == pupil.get(stub).text
 
 
-def test_a_batchs_folder_is_served_as_it_is(course, tmp_path):
-    source, out = write_files(tmp_path / "in", {"Eleve A.py": RIGHT}), tmp_path / "out"
+def test_a_batchs_folder_is_served_and_erasing_reaches_its_files(course, tmp_path):
+    source = write_files(tmp_path / "in", {"Eleve A.py": RIGHT, "Eleve B.py": WRONG})
+    out = tmp_path / "out"
     run("batch", source, "--exercise", "double", "--out", out, "--course", course, "--jobs", 1)
+
+    def named(name):
+        files = [path for path in out.rglob("*") if path.is_file() and path.suffix != ".lock"]
+        return any(name in path.name or name.encode() in path.read_bytes() for path in files)
+
     with Server(out, "--course", course, "--jobs", 1) as server:
-        assert Teacher(server).marks("/teacher/classes/1/work/double") == {"Eleve A": 20}
+        group = Class(Teacher(server), "/teacher/classes/1")
+        assert group.teacher.marks(group.board()) == {"Eleve A": 20, "Eleve B": 0}
+        group.teacher.do(group.pages()["Eleve A"] + "/delete", sure="on")
+        assert named("Eleve B") and not named("Eleve A")
+        group.teacher.do(group.path + "/delete", sure="on")
+        assert not named("Eleve B")
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="It needs Linux's limits.")
+def test_a_full_disk_acknowledges_nothing_and_passes(server, teacher, group):
+    board, pupil = group.assign(limit=1), group.pupil("Eleve A")
+    process = psutil.Process(server.process.pid)
+    usual = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (1, usual[1]))
+    try:
+        page = pupil.send_form("/work/double", code=RIGHT)
+    finally:
+        process.rlimit(psutil.RLIMIT_FSIZE, usual)
+    assert page.status_code == 500 and str(server.data) not in page.text
+    assert "could not do this" in text(page) and "return n + n" in page.text
+    pupil.hand_in(RIGHT)
+    assert teacher.marks(board)["Eleve A"] == 20

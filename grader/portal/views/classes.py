@@ -9,7 +9,9 @@ from grader.errors import InputError
 from grader.i18n import Catalogue
 from grader.portal import enrolment
 from grader.portal.access import FORM_BYTES, Routes
+from grader.portal.erasure import erasing
 from grader.portal.qr import qr_image
+from grader.portal.refusals import not_found
 from grader.portal.views import teacher
 from grader.portal.visit import Visit, redirect
 
@@ -62,7 +64,8 @@ def rename(visit: Visit, group: Class) -> Response:
 @routes.post(CLASS + "/delete", again=page)
 def delete(visit: Visit, group: Class) -> Response:
     visit.confirm()
-    visit.site.book.delete_class(group.id)
+    with erasing(visit.site):
+        visit.site.book.delete_class(group.id)
     return redirect("/teacher?done=erased")
 
 
@@ -91,7 +94,21 @@ def pupil_page(visit: Visit, pupil: Student) -> Response:
         for row in sheet.rows
         if row.student.id == pupil.id
     ]
-    return visit.page("pupil.html", pupil=pupil, group=site.group(pupil.class_id), rows=rows)
+    return visit.page(
+        "pupil.html",
+        pupil=pupil,
+        group=site.group(pupil.class_id),
+        rows=rows,
+        enrolled_here=pupil.key.startswith(enrolment.KEY),
+    )
+
+
+@routes.post(PUPIL + "/name", again=pupil_page)
+def rename_pupil(visit: Visit, pupil: Student) -> Response:
+    if not pupil.key.startswith(enrolment.KEY):  # a batch's names are those of its files
+        raise not_found()
+    enrolment.rename(visit.site.book, pupil, visit.text("name"))
+    return redirect(f"/teacher/pupils/{pupil.id}?done=saved")
 
 
 @routes.post(PUPIL + "/code")
@@ -103,5 +120,6 @@ def reissue(visit: Visit, pupil: Student) -> Response:
 @routes.post(PUPIL + "/delete", again=pupil_page)
 def delete_pupil(visit: Visit, pupil: Student) -> Response:
     visit.confirm()
-    visit.site.book.delete_student(pupil.id)
+    with erasing(visit.site):
+        visit.site.book.delete_student(pupil.id)
     return redirect(f"/teacher/classes/{pupil.class_id}?done=erased")

@@ -1,0 +1,23 @@
+"""Erasing a pupil or a class, also from the files of a batch whose folder is being served."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from grader.classroom.folder import Folder
+from grader.classroom.marks import Sheet
+from grader.portal.site import Site
+
+
+@contextmanager
+def erasing(site: Site) -> Iterator[None]:
+    """Around a deletion: the reports and marks that `grader batch` wrote are made again."""
+    if not site.book.read("SELECT 1 FROM schemas WHERE name = 'folder'"):
+        yield
+        return
+    with Folder(site.book.path.parent) as folder:
+        settings = folder.settings
+        task = site.course.task(settings.task) if settings else None  # refuses before any change
+        yield
+        if settings and task:
+            folder.publish(Sheet(folder.book, settings.class_id, site.course, task), settings.lang)
+    site.book.scrub()  # the list of the files written had their name too
