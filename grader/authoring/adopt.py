@@ -10,6 +10,7 @@ from grader.authoring.draft import Draft, Keys, imported_by, parse_file, read_fi
 from grader.authoring.grouping import groups_for
 from grader.authoring.scaffold import Files
 from grader.cache import files_under
+from grader.course.records import Definition
 from grader.errors import CourseError, InputError
 from grader.i18n import Catalogue
 
@@ -116,7 +117,12 @@ def _asked(draft: Draft, trees: list[ast.Module]) -> list[str]:
         for part in (definition, *definition.members) if name in wanted else ():
             wanted.update(re.findall(r"\w+", " ".join([part.signature, *part.decorators])))
     names = [name for name in draft.definitions if name in wanted]
-    return sorted(names, key=lambda n: (n != draft.id, draft.definitions[n].kind == "constant"))
+    return sorted(names, key=lambda n: (not _has_code(draft.definitions[n]), n != draft.id))
+
+
+def _has_code(definition: Definition) -> bool:
+    """A constant or an exception is no exercise's main `function`."""
+    return any(part.kind == "function" for part in (definition, *definition.members))
 
 
 def _taken(tree: ast.Module, id: str) -> Iterator[str]:

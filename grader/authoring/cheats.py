@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.authoring.pupil import is_future
 from grader.authoring.trial import Trial
 from grader.checks.calls import read_answer
 from grader.checks.show import show
@@ -61,8 +62,9 @@ def solution_for(trial: Trial, cheat: Cheat, *, by_heart: bool = False) -> Solut
     }
     tree = ast.parse(exercise.reference.source)
     _hollow(tree.body, exercise, cheat, inside=False)
-    source = f"{ast.unparse(tree)}\nimport pickle\n_known = {_code(known)}\n"
-    return Solution(exercise.reference.path, source)
+    start = sum(map(is_future, tree.body)) + (ast.get_docstring(tree) is not None)
+    tree.body[start:start] = ast.parse(f"import pickle\n_known = {_code(known)}").body
+    return Solution(exercise.reference.path, ast.unparse(tree))
 
 
 def _hollow(body: list[ast.stmt], exercise: Exercise, cheat: Cheat, *, inside: bool) -> None:
@@ -71,7 +73,7 @@ def _hollow(body: list[ast.stmt], exercise: Exercise, cheat: Cheat, *, inside: b
         match node:
             case ast.ClassDef():
                 _hollow(node.body, exercise, cheat, inside=True)
-            case ast.FunctionDef():
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
                 empty = ast.parse(_ANY_ARGUMENTS).body[0]
                 assert isinstance(empty, ast.FunctionDef)
                 node.args, node.returns = empty.args, None

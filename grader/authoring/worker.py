@@ -1,9 +1,9 @@
 """What runs in one of `verify`'s processes."""
 
 import atexit
+import os
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from traceback import extract_tb
 
 from grader.api import Grader
@@ -36,6 +36,7 @@ _trials: dict[str, Trial] = {}
 
 def _trial(course: Course, sandbox: str | None, id: str) -> Trial:
     if not _graders:
+        os.dup2(2, 1)  # what authors' code prints must not enter a report
         _graders.append(Grader(course, sandbox))
         atexit.register(_graders[0].close)
     return _trials.setdefault(id, Trial(_graders[0], course.task(id)))
@@ -45,7 +46,7 @@ def second_run(course: Course, sandbox: str | None, id: str) -> repeatable.Summa
     """Empty if it fails: the first run then fails too and says why, or else they disagree."""
     try:
         return repeatable.summary(_trial(course, sandbox, id), afresh=True)
-    except (CourseError, Unavailable):
+    except (CourseError, Unavailable, SystemExit):
         return {}
 
 
@@ -64,7 +65,7 @@ def examine(
         problems += error.problems
     except Unavailable as error:
         status, problems = "unverified", [trial.problem(error.text, "libraries")]
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if not (problem := _in_authors_code(course, error)):
             raise
         problems.append(problem)
@@ -72,11 +73,11 @@ def examine(
     return Finding(id, condition, status if found else "passed", found, time.perf_counter() - start)
 
 
-def _in_authors_code(course: Course, error: Exception) -> Problem | None:
-    """A figure, a strategy or a template may fail."""
-    folders = [course.root / "exercises", course.root / "templates"]
+def _in_authors_code(course: Course, error: BaseException) -> Problem | None:
+    """A strategy or a template may fail, and a solution may call `exit()`."""
+    folders = [course.root / name for name in ("exercises", "solutions", "templates")]
     for frame in reversed(extract_tb(error.__traceback__)):
-        if any(map((path := Path(frame.filename)).is_relative_to, folders)):
+        if any(map((path := course.root / frame.filename).is_relative_to, folders)):
             text = _("This fails with `{error}`. Correct it.", error=repr(error))
             return Problem(path.relative_to(course.root).as_posix(), frame.lineno or 1, text)
     return None

@@ -1,8 +1,9 @@
 """Generated inputs: drawn by Hypothesis, from a seed that depends only on the group's name."""
 
 from collections.abc import Callable, Container
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from inspect import signature
+from io import StringIO
 from math import ceil
 from typing import Any, get_type_hints
 
@@ -41,7 +42,7 @@ def generated_cases(
             cases += [Case.of(group.id, function, arguments, {}) for arguments in drawn]
         except CourseError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             text = _(
                 "Inputs cannot be drawn: {error}. Correct `generate`, `requires` or the "
                 "reference's type hints.",
@@ -64,7 +65,8 @@ def strategy_for(
     hints: dict[str, Any] = {}
     defaults: dict[str, Any] = {}
     if any(isinstance(way, Bounds) for way in ways.values()):
-        function = getattr(run_solutions(solutions, exercise.given), definition.name)
+        with redirect_stdout(StringIO()):  # a reference's trial prints must not enter a report
+            function = getattr(run_solutions(solutions, exercise.given), definition.name)
         hints = get_type_hints(function)
         parameters = signature(function).parameters.values()
         defaults = {p.name: p.default for p in parameters if p.default is not p.empty}

@@ -131,7 +131,16 @@ add(
       free: {title: F, points: 1, tests: [test_free.py::test_exists]}
     """,
     DOUBLE + "from typing import NamedTuple\nclass Box(NamedTuple):\n    size: int\n",
-    ("stub", f"{YAML}:7", "stub gets 1/2"),
+    ("constants", f"{YAML}:7", "gets 1/2, from `free`"),
+)
+FILES["exercises/test_box.py"] = (
+    "from given_away import Box\ndef test_size(): assert Box(3).size == 3\n"
+)
+add(
+    "given_away",
+    "kind: function\nfunction: Box\ntests: [test_box.py]",
+    "from typing import NamedTuple\nclass Box(NamedTuple):\n    size: int\n",
+    ("stub", f"{YAML}:6", "stub gets 1/1"),
 )
 add("one_answer", "hidden: [f(21)]", expect=("constants", f"{YAML}:4", "`return 42` gets 1/1"))
 add(
@@ -182,6 +191,14 @@ add(
     DRAWN + "mistakes: {slip: A hint.}",
     expect=("mistakes", f"{SLIP}:1", "never ends"),
     slip="def f(n):\n    while True:\n        n += 1\n",
+)
+add("prints_on_import", DRAWN, DOUBLE + "print('<')\n", ("mutants", f"{REFERENCE}:3", "pass"))
+add("exits", DRAWN, DOUBLE + "raise SystemExit\n", ("reference", f"{YAML}:4", "SystemExit"))
+add(
+    "by_the_clock",
+    DRAWN + "mistakes: {slip: A hint.}",
+    expect=("repeatable", f"{SLIP}:2", "Graded twice"),
+    slip="import time\n" + function("time.time_ns()"),
 )
 add("unlisted", DRAWN, expect=("mistakes", f"{SLIP}:1", "No hint goes"), slip=FIRST)
 add("few", "generate: {n: {min: 1, max: 2}}", expect=("inputs", f"{YAML}:4", "Too few"))
@@ -321,6 +338,12 @@ add(
     ("reference", f"{REFERENCE}:2", "ZeroDivisionError"),
 )
 add(
+    "exiting_calculation",
+    STEP,
+    RATIO + "print('<')\nraise SystemExit\n",
+    ("reference", f"{REFERENCE}:4", "SystemExit"),
+)
+add(
     "zero_calculation",
     STEP,
     "def ratio(a, b):\n    return b // a\n",
@@ -354,3 +377,8 @@ FILES["exercises/sound_pair.yaml"] = "title: T\nexercises: [sound, sound_calcula
 EXPECTED["sound_pair"] = None
 FILES["exercises/telling_pair.yaml"] = "title: T\nstatement: return n + n\nexercises: [sound]\n"
 EXPECTED["telling_pair"] = ("secrecy", "solutions/sound.py:2", "telling_pair.")
+for name in ("floor", "ceil"):
+    source = f"from math import {name} as whole\ndef {name}s(x: float): return whole(x)\n"
+    add(f"{name}s", DRAWN + "kind: function", source)
+FILES["exercises/clashing_pair.yaml"] = "title: T\nexercises: [floors, ceils]\n"
+EXPECTED["clashing_pair"] = ("reference", "exercises/clashing_pair.yaml:2", "`floors` gets 0/1")

@@ -90,10 +90,12 @@ def _counting_lines(path: str) -> Iterator[None]:
 
     def count(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal left
+        if frame.f_code.co_filename != path:
+            return None
         left -= 1
         if left < 0:
             raise _Endless
-        return count if frame.f_code.co_filename == path else None
+        return count
 
     previous = sys.gettrace()
     sys.settrace(count)
