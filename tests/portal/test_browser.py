@@ -117,7 +117,7 @@ def test_the_teachers_journey(window, bundled):
     archive = zipped({"Eleve C.py": DISTANCE + " ** 0.5", "Eleve D.py": DISTANCE})
     file = {"name": "From the LMS.zip", "mimeType": "application/zip", "buffer": archive}
     page.get_by_label("Drop the zip here").set_input_files(file)
-    page.get_by_label("It answers").select_option("distance")
+    page.get_by_label("Assignment that it answers").select_option("distance")
     press(page, "Grade")
     page.get_by_role("row", name="Eleve C 20").wait_for()
     shows(page, "1 of 2")
