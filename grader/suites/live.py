@@ -138,7 +138,9 @@ class _Run:
     def run_tests(self, collection: Collection) -> None:
         independent = self.recording.independent
         transcript = self.recording.transcript
-        if collection.imports.replies != transcript.replies[: self.recording.importing.messages]:
+        imports = transcript.replies[: self.recording.importing.messages]
+        usual = collection.imports.replies == imports
+        if not usual:
             self.alike = frozenset()
         changed = False  # pytest has run a test since the files were last seen to be pristine
         while self.undecided() and self.budget.seconds > 0:
@@ -151,8 +153,13 @@ class _Run:
                     if not replay.matches(transcript, test.start, test.stop, self.session, budget):
                         raise _Inconsistent
                     continue
+                log: list[tuple[bytes, bytes]] = []
+                collection.bridge.log = log
                 verdict = self.run_test(collection, test, budget, independent)
+                collection.bridge.log = None
             changed = True
+            if verdict is Verdict.PASSED and independent and usual and collection.is_pristine():
+                replay.remember(self.exercise, test, log)
             if verdict is not Verdict.PASSED:
                 self.fail(test, verdict)
                 if collection.bridge.broken:

@@ -1,10 +1,12 @@
 """Sends a student the requests that the reference got, and compares the replies as bytes.
 
-A test is a function of the replies that it gets. If they are the reference's, it passes.
+A test is a function of the replies that it gets. If they are the reference's, it passes. So it
+does with another right answer (tuples, another tie-break), once pytest has passed those replies.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from itertools import pairwise
 
 from msgspec import Struct
@@ -12,11 +14,13 @@ from msgspec import Struct
 from grader.course.records import Exercise
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Session, order
-from grader.suites.records import Recording, Transcript
+from grader.suites.records import Recording, Test, Transcript
 
 # A rehearsal that is much slower than the reference is given up: the live run will judge it.
 _SPARE_SECONDS = 0.1
 _SLOWER = 4
+_MAX_REMEMBERED = 5000
+_passing: set[bytes] = set()  # digests of tests, each with a conversation that it passed
 
 
 class Rehearsal(Struct, frozen=True):
@@ -53,6 +57,31 @@ def matches(
         return False
 
 
+def remember(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> None:
+    """pytest has passed this independent test, with these requests and replies."""
+    if len(_passing) < _MAX_REMEMBERED:
+        _passing.add(_digest(exercise, test, log))
+
+
+def _digest(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> bytes:
+    return sha256(repr((exercise.version, test.id, list(log))).encode()).digest()
+
+
+def _with_known_answers(
+    exercise: Exercise, recording: Recording, got: tuple[bytes, ...]
+) -> tuple[bytes, ...]:
+    """The replies, with the reference's in place of those that are known to pass."""
+    transcript, replies = recording.transcript, list(got)
+    for test in recording.tests:
+        part = slice(test.start, test.stop)
+        if got[part] != transcript.replies[part]:
+            log = list(zip(transcript.requests[part], got[part], strict=False))
+            if len(got) < test.stop or _digest(exercise, test, log) not in _passing:
+                break
+            replies[part] = transcript.replies[part]
+    return tuple(replies)
+
+
 def rehearse(
     exercise: Exercise, recording: Recording, session: Session, budget: Budget
 ) -> Rehearsal:
@@ -73,7 +102,7 @@ def rehearse(
     except Stopped:
         pass
     got = tuple(replies)
-    if got == transcript.replies:
+    if _with_known_answers(exercise, recording, got) == transcript.replies:
         budget.seconds -= seconds - trial.seconds
         return Rehearsal(True)
     session.close()

@@ -385,3 +385,16 @@ def test_the_process_and_the_course_are_left_as_they_were(any_sandbox, tmp_path,
     assert state() == before
     left = {path.name for path in (tmp_path / "2" / "exercises").rglob("*")}
     assert left == {*files, "tests.py", "work.yaml"}
+
+
+def test_another_right_answer_is_run_in_pytest_once_and_a_wrong_one_every_time(make, monkeypatch):
+    from grader.suites import live
+
+    tests = "from work import root\ndef test_root(): assert root(49) ** 2 == 49"
+    suite = make("def root(n): return 7", tests)
+    runs, run = [], live.run
+    monkeypatch.setattr(live, "run", lambda *arguments: runs.append(1) or run(*arguments))
+    for _ in range(2):
+        assert suite.failures("def root(n): return -7") == {}
+        assert suite.failures("def root(n): return 8") == {"test_root": Verdict.WRONG}
+    assert len(runs) == 3
