@@ -33,6 +33,8 @@ _ = Catalogue("classroom")
 TRIES = 3  # a job that outlives this many workers is `not_graded`
 LARGEST_CHUNK = 25
 
+_environment = threading.Lock()
+
 
 class Workers(Protocol):
     size: int
@@ -55,10 +57,11 @@ class Processes:
         self._executors: list[futures.Executor] = []
 
     def executor(self) -> futures.Executor:
-        made = futures.ProcessPoolExecutor(1, self._context, follow, (self._lifeline,))
-        self._executors.append(made)
-        with _deaf_children():
-            made.submit(int)  # starts the process
+        with _safe_path():
+            made = futures.ProcessPoolExecutor(1, self._context, follow, (self._lifeline,))
+            self._executors.append(made)
+            with _deaf_children():
+                made.submit(int)  # starts the process
         return made
 
     def close(self, *, now: bool) -> None:
@@ -68,6 +71,22 @@ class Processes:
             list(threads.map(lambda executor: executor.shutdown(), self._executors))
         self._held.close()
         self._lifeline.close()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A spawned Python imports from the current folder first, so that a student's `signal.py`
+    would run outside any sandbox. `multiprocessing` has no way to pass it `-P`."""
+    with _environment:
+        before = os.environ.get("PYTHONSAFEPATH")
+        os.environ["PYTHONSAFEPATH"] = "1"
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ["PYTHONSAFEPATH"]
+            else:
+                os.environ["PYTHONSAFEPATH"] = before
 
 
 @contextmanager

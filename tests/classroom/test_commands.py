@@ -1,7 +1,9 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 
 import pytest
@@ -172,3 +174,15 @@ def test_the_gradescope_zip_grades_with_its_own_copy(tiny, tmp_path):
     subprocess.run(["bash", "source/run_autograder"], cwd=tmp_path, env=env, check=True)
     report = json.loads((tmp_path / "results/results.json").read_bytes())
     assert (report["score"], [test["score"] for test in report["tests"]]) == (2, [0, 2])
+
+
+def test_files_in_the_current_folder_are_never_imported(tiny, tmp_path, files, sandbox_name):
+    trace = tmp_path / "trace"
+    modules = ("signal", "threading", "pickle", "random", "multiprocessing", "grader")
+    write_files(files, {f"{name}.py": f"open({str(trace)!r}, 'w').close()" for name in modules})
+    installed = shutil.which("grader", path=sysconfig.get_path("scripts"))
+    command = [installed, "batch", ".", "--exercise", "tp", "--jobs", "1"]
+    options = ["--course", tiny.root, "--out", tmp_path / "out", "--sandbox", sandbox_name]
+    subprocess.run([*command, *options], cwd=files, check=True)
+    assert not trace.exists()
+    assert marks(tmp_path / "out")["eleve_a"] == 20
