@@ -20,10 +20,11 @@ from grader.classroom.intake.gathering import Work, against_roster, gather
 from grader.classroom.intake.sources import read_source
 from grader.classroom.pool import Pool
 from grader.classroom.records import Attempt, Person, Student
-from grader.classroom.roster import Line, read_roster
+from grader.classroom.roster import Line, read_roster, with_worksheet
 from grader.course.records import Task
 from grader.errors import InputError
 from grader.i18n import Catalogue
+from grader.names import name_key
 
 _ = Catalogue("classroom")
 
@@ -92,6 +93,8 @@ def take_in(
     """Store what is new, as pending attempts. Gives the students who were set aside."""
     lists = _class_lists(book, class_id, task, options)
     roster = read_roster(next(iter(lists.values()))) if lists else []
+    if len(set(lists.values())) > 1:
+        roster = with_worksheet(roster, read_roster(lists["worksheet"]))
     found = read_source(source)
     chosen = _chosen(book, class_id, task, options.chosen, [file.path for file in found])
     works, entries = gather(found, task, chosen, roster)
@@ -109,7 +112,8 @@ def take_in(
         book.set_document(class_id, task.id, "chosen", json.encode(chosen))
         for name, data in lists.items():
             book.set_document(class_id, task.id, name, data)
-    return [student for student in aside if student.id in latest]
+    reviewed = {review.student_id for review in book.reviews(class_id, task.id)}
+    return [student for student in aside if student.id in latest or student.id in reviewed]
 
 
 def _class_lists(book: Gradebook, class_id: int, task: Task, options: Options) -> dict[str, bytes]:
@@ -170,7 +174,7 @@ def _store(
     latest: dict[int, Attempt],
     keep_others: bool,
 ) -> list[Student]:
-    _follow_renames(book, class_id, works)
+    _follow_renames(book, class_id, works, latest)
     students = book.enrol(class_id, [work.person for work in works])
     for student, work in zip(students, works, strict=True):
         last = latest.get(student.id)
@@ -187,16 +191,18 @@ def _store(
     return others
 
 
-def _follow_renames(book: Gradebook, class_id: int, works: Sequence[Work]) -> None:
+def _follow_renames(
+    book: Gradebook, class_id: int, works: Sequence[Work], latest: dict[int, Attempt]
+) -> None:
     """Someone on the roster who was absent, or whose file was renamed, is still the same person,
     and keeps the teacher's decisions."""
     known = book.students(class_id)
     old_keys = {s.key for s in (*known, *book.students(class_id, aside=True))}
     new_keys = {work.person.key for work in works}
-    uses = Counter(s.listed_as for s in known) + Counter(w.person.listed_as for w in works)
-    gone = {s.listed_as: s for s in known if s.listed_as and s.key not in new_keys}
+    uses = Counter(name_key(p.listed_as) for p in (*known, *(work.person for work in works)))
+    gone = {name_key(s.listed_as): s for s in known if s.listed_as and s.key not in new_keys}
     for work in works:
-        person = work.person
-        renamed = person.listed_as in gone and uses[person.listed_as] == 2
-        if renamed and person.key not in old_keys and not work.absent:
-            book.rekey(gone[person.listed_as].id, person.key)
+        name = name_key(work.person.listed_as)
+        renamed = name in gone and uses[name] == 2 and work.person.key not in old_keys
+        if renamed and not (work.absent and gone[name].id in latest):
+            book.rekey(gone[name].id, work.person.key)

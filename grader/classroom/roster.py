@@ -4,8 +4,10 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import product
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom.records import Person
 from grader.errors import InputError
@@ -36,6 +38,7 @@ GRADE = ("grade", "note")
 _NOT_PEOPLE = re.compile(
     r"points possible|moyenne( de la classe)?|average|total|\d+ (eleves|students)"
 )
+_DROPPED = re.compile(r"""[&<>"`|'’:/\\]""")  # from the names of downloaded files
 
 
 class Line(Struct, frozen=True):
@@ -46,6 +49,8 @@ class Line(Struct, frozen=True):
     lms_id: str = ""
     group: str = ""
     row: int = 0  # in `read_table`'s rows
+    namesake: bool = False  # the worksheet does not say which participant this is
+    listed: bool = True  # False for a member of a group who is only on the worksheet
 
 
 def label(cell: str) -> str:
@@ -62,7 +67,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_table(data: bytes) -> list[list[str]]:
-    """The rows of a CSV file, or of a workbook's first sheet that has any."""
+    """The rows of a CSV file, or of a workbook's first sheet with a header (else, with any row)."""
     if len(data) > MAX_BYTES:
         raise InputError(_("The class list is larger than {mb} MB.", mb=MAX_BYTES // 10**6))
     if is_workbook(data):
@@ -86,10 +91,18 @@ def _workbook_rows(data: bytes) -> list[list[str]]:
                 )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
-        rows = next(filter(None, (sheet.to_python() for sheet in sheets)), [])
+        first: list[list[str]] = []
+        for sheet in sheets:
+            rows = [
+                [f"{c:.15g}" if isinstance(c, float) else str(c) for c in row]
+                for row in sheet.to_python()
+            ]
+            if header_row(rows) is not None:
+                return rows
+            first = first or rows
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(_("The class list is not a spreadsheet that can be read.")) from None
-    return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows]
+    return first
 
 
 def header_row(rows: Sequence[Sequence[str]]) -> int | None:
@@ -171,6 +184,22 @@ def _unnamed_columns(rows: Sequence[Sequence[str]]) -> list[int]:
     return words
 
 
+def with_worksheet(lines: Sequence[Line], worksheet: Sequence[Line]) -> list[Line]:
+    """The class list, with the numbers and groups that only Moodle's worksheet has."""
+    people = [Person(key="", name=w.name, lms=w.lms, lms_id=w.lms_id) for w in worksheet]
+    claims = match([replace(line, group="") for line in lines], people)
+    matched = sure(lines, people, claims)
+    known = []
+    for index, line in enumerate(lines):
+        if index in matched:
+            known.append(replace(worksheet[matched[index]], name=line.name))
+        else:
+            known.append(replace(line, namesake=bool(claims[index])))
+    taken = set(matched.values())
+    others = [line for index, line in enumerate(worksheet) if line.group and index not in taken]
+    return known + [replace(line, listed=False) for line in others]
+
+
 def match(
     lines: Sequence[Line], people: Sequence[Person], noise: Collection[str] = ()
 ) -> list[list[int]]:
@@ -179,20 +208,20 @@ def match(
     by_id = {(line.lms, line.lms_id): i for i, line in enumerate(lines) if line.lms}
     by_name, by_group = defaultdict(list), defaultdict(list)
     for index, line in enumerate(lines):
-        by_group[name_key(line.group)].append(index)
-        for spelling in {name_key(line.name), *_squashed(line.name)}:
+        by_group[_group_key(line.group)].append(index)
+        for spelling in {*_spellings(line.name), *_squashed(line.name)}:
             by_name[spelling].append(index)
     claims: list[list[int]] = [[] for _line in lines]
     for index, person in enumerate(people):
-        key = name_key(person.name)
-        if person.lms == "moodle" and key and key in by_group:
+        if person.lms == "moodle" and (key := _group_key(person.name)) and key in by_group:
             # A group's number is not a participant's: its members are found by its name.
             member = person.key.partition("/")[2]
             found = [i for i in by_group[key] if member in ("", lines[i].lms_id)]
         elif (known := by_id.get((person.lms, person.lms_id))) is not None:
             found = [known] if _may_be_same(lines[known], person) else []
         else:
-            found = by_name.get(name_key(person.shown)) or by_name.get(_without(key, noise), [])
+            keys = [*_spellings(person.shown), _without(name_key(person.name), noise)]
+            found = next((by_name[key] for key in keys if key in by_name), [])
             found = [i for i in found if not (person.lms_id and lines[i].lms == person.lms)]
         for line_index in found:
             claims[line_index].append(index)
@@ -211,20 +240,36 @@ def sure(
         index: claim[0]
         for index, claim in enumerate(claims)
         if len(claim) == 1
+        and not lines[index].namesake
         and (lines_claimed[claim[0]] == 1 or is_group(lines[index], people[claim[0]]))
     }
 
 
 def is_group(line: Line, person: Person) -> bool:
-    return bool(line.group) and name_key(line.group) == name_key(person.name)
+    return bool(line.group) and _group_key(line.group) == _group_key(person.name)
+
+
+def _group_key(name: str) -> str:
+    """As the download spells it. Unlike a person's name, `1.2` is not `2.1`."""
+    return " ".join(fold(_DROPPED.sub("", name)).replace("_", " ").split())
+
+
+def _spellings(name: str) -> list[str]:
+    """`D'Eleve` is also `DEleve`, and `A-B` is also `AB`."""
+    joined = _DROPPED.sub("", name)
+    return [name_key(name), name_key(joined), name_key(joined.replace("-", ""))]
 
 
 def _may_be_same(line: Line, person: Person) -> bool:
     """Equal Moodle numbers under different names: a group's number, or another course's."""
-    ours, theirs = (set(name_key(name).split()) for name in (line.name, person.name))
-    return (
-        line.lms != "moodle" or "participant" in ours | theirs or ours <= theirs or theirs <= ours
-    )
+    if line.lms != "moodle":
+        return True
+    for spelt in product(_spellings(line.name), _spellings(person.name)):
+        ours, theirs = (set(key.split()) for key in spelt)
+        hidden = "participant" in theirs or ("participant" in ours and not line.group)
+        if hidden or ours <= theirs or theirs <= ours:
+            return True
+    return False
 
 
 def _squashed(name: str) -> set[str]:

@@ -69,11 +69,13 @@ def test_the_worksheet_changes_in_grade_and_comment_only(sheet):
     assert [r[:3] + r[4:7] for r in after] == [r[:3] + r[4:7] for r in before]
     assert [row[3] for row in after[1:]] == ["100,00", "66,25", "", "", "50,00"]
     assert after[2][7].startswith("Vu en classe<br>[grader] Doubling – 0 / 1")
-    assert after[2][7].endswith("a &lt; b &#92;&quot;<br>next")
+    assert after[2][7].endswith("a &lt; b &#92;&quot;<br>next [/grader]")
     assert "NOT GRADED" in after[3][7]
     assert after[4:] == before[4:]
     assert [row.label for row in lms.left_off_worksheet(sheet)] == ["Élève D"]
     assert lms.worksheet(sheet, "en", filled) == filled
+    added_in_moodle = filled.replace(b"next [/grader]", b"next [/grader] Bravo")
+    assert lms.worksheet(sheet, "en", added_in_moodle) == added_in_moodle
     resaved = "\r\n".join(";".join(row) for row in [["Titre"], *before]).encode("cp1252")
     assert lms.worksheet(sheet, "en", resaved) == filled
 
@@ -157,3 +159,9 @@ def test_report_names_suit_any_disk(task, names):
     assert len(set(map(fold, found))) == len(names)
     for name in found:
         validate_filename(name, platform="universal")
+
+
+def test_no_column_to_paste_without_a_class_list(grade):
+    assert "pronote.txt" not in exports(grade({"eleve_b.py": RIGHT}))
+    sheet = grade({"eleve_b.py": RIGHT}, roster=b"Name\nEleve A\nEleve B\n")
+    assert exports(sheet)["pronote.txt"] == b"\r\n20\r\n"

@@ -205,3 +205,38 @@ def test_a_damaged_zip_never_crashes_or_alters_a_file(task, position, noise):
     except InputError:
         return
     assert {file.data for work in works for file in work.files} <= {RIGHT.encode()}
+
+
+def test_a_flat_folder_with_a_file_for_each_exercise(task):
+    files = {"a_double.py": DOUBLE, "a_total.py": TOTAL, "b_double.py": DOUBLE}
+    files |= {"Double-c.py": DOUBLE, "Total-c.py": TOTAL}
+    assert who(task, files) == [
+        ("a", "", "a_double.py", "a_total.py"),
+        ("b_double", "", "b_double.py"),
+        ("c", "", "Double-c.py", "Total-c.py"),
+    ]
+
+
+def test_teams_drafts_and_a_single_capytale_copy(task):
+    teams = {f"Submitted files/{name}/TP/Version 1/tp.py": RIGHT for name in "AB"}
+    teams["Working files/A/TP/tp.py"] = SQUARED
+    assert [name for name, *_ in who(task, teams)] == ["A", "B"]
+    capytale = {"rapport.txt": "Archive créée le 4/1", "eleve_a/script.py": RIGHT}
+    assert who(task, capytale) == [("eleve_a", "", "script.py")]
+
+
+@pytest.mark.parametrize("archive", ["rest.rar", "rest.7z", "damaged.zip"])
+def test_missing_answers_may_be_in_an_archive_that_was_not_opened(task, archive):
+    files = {moodle("A", 1): DOUBLE, moodle("B", 2): RIGHT}
+    files |= {moodle("A", 1, archive): "x", moodle("B", 2, archive): "x"}
+    (partial, whole), _entries = taken(task, files)
+    assert archive in partial.held.en and not whole.held
+    assert not taken(task, files, [moodle("A", 1)])[0][0].held
+
+
+@pytest.mark.parametrize("form", ["{0}_{1}_assignsubmission_file/", "{0}_{1}_900{1}_"])
+def test_a_checkpoint_alone_is_not_an_absence(task, form):
+    files = {form.format("a", 1) + "tp.py": RIGHT, form.format("b", 2) + "tp-checkpoint.ipynb": ""}
+    works, entries = taken(task, files)
+    assert [bool(work.held) for work in works] == [False, True]
+    assert len(entries) == 2

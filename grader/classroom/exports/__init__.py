@@ -33,10 +33,12 @@ def available(sheet: Sheet) -> list[Export]:
     exports = [
         Export("grades.csv", _("Marks (CSV)"), "text/csv", tables.grades_csv),
         Export("grades.xlsx", _("Marks (spreadsheet)"), xlsx, tables.grades_xlsx),
-        Export("pronote.txt", _("Column to paste"), "text/plain", tables.column),
         Export("reports.html", _("All reports, to print"), "text/html", reports.printable),
         Export("results.jsonl", _("Results (JSON)"), "application/jsonl", reports.results),
     ]
+    # Without a class list, absent students would have no line, and the marks would shift.
+    if any(row.student.position is not None for row in sheet.rows):
+        exports.insert(2, Export("pronote.txt", _("Column to paste"), "text/plain", tables.column))
     if sheet.book.document(sheet.class_id, sheet.task.id, "worksheet") is not None:
         exports += [
             Export("moodle-worksheet.csv", _("Moodle worksheet"), "text/csv", lms.worksheet)

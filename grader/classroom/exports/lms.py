@@ -18,7 +18,7 @@ from grader.i18n import Catalogue, number, printable
 
 _ = Catalogue("classroom")
 
-OURS = "[grader]"  # starts our part of a comment; what comes before it is the teacher's
+START, END = "[grader]", "[/grader]"  # around our part of a comment; the rest is the teacher's
 _MAXIMUM = ("maximum grade", "note maximale")
 _COMMENT = ("feedback comments", "feedback par commentaires")
 _UNLOCKED = ("grade can be changed", "la note peut etre modifiee")
@@ -44,7 +44,11 @@ class _Worksheet:
     def places(self, sheet: Sheet) -> list[tuple[roster.Line, Row]]:
         """The lines that are surely one student's, and whose grade is not locked."""
         people = [row.student for row in sheet.rows]
-        matched = roster.sure(self.lines, people, roster.match(self.lines, people))
+        claims = roster.match(self.lines, people)
+        # A number settles it, even if a line of the class list has the same name.
+        numbered = [[index for index in claim if people[index].lms_id] for claim in claims]
+        matched = roster.sure(self.lines, people, claims)
+        matched |= roster.sure(self.lines, people, numbered)
         return [
             (line, sheet.rows[matched[index]])
             for index, line in enumerate(self.lines)
@@ -60,9 +64,13 @@ class _Worksheet:
             grade = f"{row.mark * _maximum(written, line) / sheet.marking.scale:.2f}"
             cells[self.grade] = grade.replace(".", ",") if french else grade
         if self.comment is not None and (row.attempt or row.comment):
-            theirs = cells[self.comment].partition(OURS)[0].removesuffix("<br>").rstrip()
-            ours = f"{OURS} {_comment(row, sheet, lang)}"
-            cells[self.comment] = f"{theirs}<br>{ours}" if theirs else ours
+            written = cells[self.comment]
+            before, after = written, ""
+            if START in written and END in written.partition(START)[2]:
+                before, after = written.partition(START)[0], written.rpartition(END)[2]
+            before = before.removesuffix("<br>").rstrip()
+            ours = f"{START} {_comment(row, sheet, lang)} {END}{after}"
+            cells[self.comment] = f"{before}<br>{ours}" if before else ours
 
 
 def _maximum(written: str, line: roster.Line) -> float:

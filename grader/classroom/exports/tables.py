@@ -99,5 +99,5 @@ def grades_xlsx(sheet: Sheet, lang: str) -> bytes:
 def column(sheet: Sheet, lang: str) -> bytes:
     """One mark a line, in the roster's order, with an empty line for no mark. Anyone who is not
     on the roster is left out, or the lines would shift."""
-    rows = [row for row in sheet.rows if row.student.position is not None] or sheet.rows
+    rows = [row for row in sheet.rows if row.student.position is not None]
     return "".join(f"{'' if r.mark is None else number(r.mark)[lang]}\r\n" for r in rows).encode()

@@ -16,6 +16,7 @@ from grader.submission.records import File
 _ = Catalogue("classroom")
 
 _VERSION = re.compile(r"(?:^|/)Version (\d+)/")
+_ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
 
 class Choice(Struct, frozen=True):
@@ -59,8 +60,26 @@ def choose(bundle: Bundle, task: Task, chosen: Sequence[str] = ()) -> Choice:
     elif len(code) > 1:
         code, superseded, held = _settle(code, task, chosen)
         entries += [Entry(p.found.path, "superseded", why, owner) for p, why in superseded]
+    held = held or _sealed(code, others, task, chosen)
     entries += [Entry(p.found.path, "held" if held else "graded", held, owner) for p in code]
     return Choice(tuple(map(_file, code)), held, tuple(entries))
+
+
+def _sealed(
+    code: Sequence[Piece], others: Sequence[Piece], task: Task, chosen: Sequence[str]
+) -> Text:
+    """Why to wait, when the answers that are missing may be in an archive that was not opened."""
+    archives = [piece for piece in others if piece.name.lower().endswith(_ARCHIVES)]
+    if not archives or any(piece.found.path in chosen for piece in code):
+        return NO_TEXT
+    answers = {name for piece in code for name in _content(piece, task).answers}
+    if "" in answers or all(name in answers for e in task.exercises for name in e.names):
+        return NO_TEXT
+    return _(
+        "Some answers are missing, and {names} could not be opened. Unpack it, or choose a file "
+        "to grade without it.",
+        names=_names(archives),
+    )
 
 
 def _is_code(piece: Piece, task: Task) -> bool:

@@ -32,7 +32,11 @@ def gather(
     found: Sequence[Found], task: Task, chosen: Sequence[str] = (), roster: Sequence[Line] = ()
 ) -> tuple[list[Work], list[Entry]]:
     """The work of each student who has any, and the fate of every file."""
-    bundles, entries = sort_out(found, task)
+
+    def is_listed(name: str) -> bool:
+        return any(match(roster, [Person(key="", name=name)], noise(task)))
+
+    bundles, entries = sort_out(found, task, is_listed)
     listed = {i for claim in match(roster, [b.person for b in bundles], noise(task)) for i in claim}
     works = []
     for index, bundle in enumerate(bundles):
@@ -67,10 +71,14 @@ def against_roster(works: Sequence[Work], roster: Sequence[Line], task: Task) ->
             if is_group(line, work.person) and "/" not in work.person.key:
                 member = f"{work.person.key}/{line.lms_id}"
                 work = replace(work, person=replace(work.person, key=member))
+        elif not line.listed:
+            continue
         else:
             doubt = _doubt([people[index] for index in claims[position]])
             work = Work(_from_line(line, keys), held=doubt)
-        person = replace(work.person, listed_as=line.name, position=position)
+        person = replace(
+            work.person, listed_as=line.name, position=position if line.listed else None
+        )
         if line.lms and not person.lms:
             person = replace(person, lms=line.lms, lms_id=line.lms_id)
         listed.append(replace(work, person=person))

@@ -1,9 +1,11 @@
 """Whose files they are: Moodle's and Canvas's names, Capytale, a folder or a file per student."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom.intake.sources import Found
 from grader.classroom.records import Entry, Person
@@ -57,21 +59,40 @@ class _Sorter:
         self.ignored.append(Entry(file.path, "ignored", file.problem or reason))
 
 
-def sort_out(found: Sequence[Found], task: Task) -> tuple[list[Bundle], list[Entry]]:
-    """Each student's files, and the files that are nobody's."""
+def sort_out(
+    found: Sequence[Found], task: Task, is_listed: Callable[[str], bool]
+) -> tuple[list[Bundle], list[Entry]]:
+    """Each student's files, and the files that are nobody's. `is_listed` knows the roster."""
     sorter = _Sorter()
     files = []
+    teams = any("Submitted files" in file.parts[:-1] for file in found)
     for file in found:
-        if file.litter:
-            sorter.ignore(file, _("left by the system or an editor"))
-        else:
+        if teams and "Working files" in file.parts[:-1]:
+            sorter.ignore(file, _("a draft that was not handed in"))
+        elif not file.litter:
             files.append(file)
-    depth = _wrapping(files, task)
+    depth = _wrapping(files, task, is_listed)
     rest = [file for file in files if not _moodle(sorter, file)]
     canvas = _is_canvas([file for file in rest if len(file.parts) > depth], depth)
     rest = [file for file in rest if not (canvas and _canvas(sorter, file, depth))]
     _plain(sorter, rest, depth, task)
+    _litter(sorter, [file for file in found if file.litter], depth if canvas else None)
     return list(sorter.bundles.values()), sorter.ignored
+
+
+def _litter(sorter: _Sorter, files: Sequence[Found], canvas_depth: int | None) -> None:
+    """A student who sent an LMS nothing but a checkpoint or a hidden file is not absent."""
+    reason = _("left by the system or an editor")
+    for file in files:
+        probe, unread = _Sorter(), replace(file, problem=reason)
+        copied = any(part.startswith((".", "__")) for part in file.parts[:-1])
+        sent = is_submission_name(file.parts[-1]) and not (file.problem or copied)
+        if sent and not _moodle(probe, unread) and canvas_depth is not None:
+            _canvas(probe, unread, canvas_depth)
+        if probe.bundles.keys() - sorter.bundles.keys():
+            sorter.bundles |= probe.bundles
+        else:
+            sorter.ignore(file, reason)
 
 
 def stem_of(name: str) -> str:
@@ -82,7 +103,7 @@ def _may_be_work(name: str) -> bool:
     return is_submission_name(name) or name.lower().endswith(".zip")
 
 
-def _wrapping(files: Sequence[Found], task: Task) -> int:
+def _wrapping(files: Sequence[Found], task: Task, is_listed: Callable[[str], bool]) -> int:
     """How many folders only wrap the class."""
     depth = 0
     while True:
@@ -94,6 +115,10 @@ def _wrapping(files: Sequence[Found], task: Task) -> int:
         if code or len(folders) != 1 or _MOODLE.fullmatch(name := folders.pop()):
             return depth
         if _CANVAS.fullmatch(name) and name.lower().endswith(".zip"):
+            return depth
+        # The only student's folder, as with late work.
+        beside_log = any(len(f.parts) == depth + 1 and _is_capytale_log(f) for f in files)
+        if beside_log or is_listed(name.removesuffix(".zip")):
             return depth
         depth += 1
 
@@ -143,6 +168,7 @@ def _plain(sorter: _Sorter, files: Sequence[Found], depth: int, task: Task) -> N
     """A file, a folder or a zip per student."""
     capytale = any(_is_capytale_log(file) for file in files)
     by_folder = any(len(f.parts) > depth + 1 and _may_be_work(f.parts[-1]) for f in files)
+    owners = _one_per_exercise([f.parts[depth] for f in files if len(f.parts) == depth + 1], task)
     for file in files:
         if len(file.parts) <= depth or _is_capytale_log(file):
             sorter.ignore(file, _("not a student's work"))
@@ -158,7 +184,21 @@ def _plain(sorter: _Sorter, files: Sequence[Found], depth: int, task: Task) -> N
             )
             if capytale and top.endswith(".py") and not defines_some(file, task):
                 certain = "_" in name and _logged(name, files)  # else one of the activity's files
+            name = owners.get(top, name)
         sorter.give(Person(key=f"file:{name}", name=name), inner, file, certain)
+
+
+def _one_per_exercise(names: Sequence[str], task: Task) -> dict[str, str]:
+    """`a_first.py` and `a_second.py` are both `a`'s, when those are two exercises of the task."""
+    ids = "|".join(sorted((re.escape(e.id) for e in task.exercises), key=len, reverse=True))
+    forms = (rf"(?P<name>.+?)[ _-]+(?P<id>{ids})", rf"(?P<id>{ids})[ _-]+(?P<name>.+)")
+    answered: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in filter(is_submission_name, names):
+        matches = (re.fullmatch(form, stem_of(name), re.IGNORECASE) for form in forms)
+        if match := next(filter(None, matches), None):
+            answered[match["name"]][name] = match["id"].casefold()
+    several = {owner: files for owner, files in answered.items() if len(set(files.values())) > 1}
+    return {name: owner for owner, files in several.items() for name in files}
 
 
 def _is_capytale_log(file: Found) -> bool:
