@@ -47,7 +47,11 @@ _ = Catalogue("classroom")
     "--worksheet", type=teacher.FILE, help="Moodle's grading worksheet: a roster to fill in."
 )
 @click.option(
-    "--choose", metavar="PATH", multiple=True, help="Of a student's rival files, grade this one."
+    "--choose",
+    metavar="PATH",
+    type=teacher.typed,
+    multiple=True,
+    help="Of a student's rival files, grade this one.",
 )
 @click.option("--add", is_flag=True, help="Late work: keep the students who are not in SOURCE.")
 @click.option("--variants/--no-variants", default=None, help="Each student had their own numbers.")
@@ -122,6 +126,7 @@ def _settings(context: Context, folder: "Folder", task: str, variants: bool | No
     ours = next((c for c in book.classes() if c.name == task), None) or book.add_class(task)
     if last and last.task == task:
         variants = last.variants if variants is None else variants
+        context.lang = context.chosen_lang or last.lang
     settings = Settings(ours.id, task, str(context.course.root), context.lang, bool(variants))
     folder.remember(settings)
     return settings

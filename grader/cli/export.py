@@ -19,6 +19,8 @@ def command(context: Context, out: Path, worksheet: Path | None, **marking: Any)
 
     Use it for another scale, rounding or language, or to fill in a Moodle worksheet.
     """
+    from msgspec.structs import replace
+
     from grader.classroom.exports import available, lms
     from grader.classroom.marks import Sheet
 
@@ -27,6 +29,8 @@ def command(context: Context, out: Path, worksheet: Path | None, **marking: Any)
             lms.check_worksheet(data := teacher.read_list(worksheet))
             folder.book.set_document(sheet.class_id, sheet.task.id, "worksheet", data)
         teacher.set_marking(sheet, **marking)
+        if settings := folder.settings:
+            folder.remember(replace(settings, lang=context.lang))
         sheet = Sheet(folder.book, sheet.class_id, sheet.course, sheet.task)
         teacher.publish(context, folder, sheet)
         teacher.warn_of_worksheet(context, sheet)

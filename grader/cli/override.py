@@ -19,7 +19,7 @@ _ = Catalogue("classroom")
 
 @subcommand("override")
 @teacher.folder_argument
-@click.argument("student")
+@click.argument("student", type=teacher.typed)
 @click.option("--mark", type=teacher.Decimal(0), help="The mark, on your scale.")
 @click.option(
     "--exercise",
@@ -29,7 +29,12 @@ _ = Catalogue("classroom")
     help="Set only this exercise, in its own points.",
 )
 @click.option("--clear", is_flag=True, help="Go back to the computed mark.")
-@click.option("--comment", metavar="TEXT", help='A comment for the student. "" removes it.')
+@click.option(
+    "--comment",
+    metavar="TEXT",
+    type=teacher.typed,
+    help='A comment for the student. "" removes it.',
+)
 def command(
     context: Context,
     out: Path,
@@ -57,7 +62,7 @@ def command(
             for part in ([exercise] if exercise else row.overrides) if clear else ():
                 sheet.override(id, None, part)
             if comment is not None:
-                folder.book.comment(id, sheet.task.id, comment.encode(errors="replace").decode())
+                folder.book.comment(id, sheet.task.id, comment)
         sheet = Sheet(folder.book, sheet.class_id, sheet.course, sheet.task)
         teacher.publish(context, folder, sheet)
     (row,) = [row for row in sheet.rows if row.student.id == id]

@@ -1,6 +1,7 @@
 """What the teacher's commands share: the options on marks, the folder, and the summary."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,12 @@ FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 folder_argument = click.argument(
     "out", metavar="DIR", type=click.Path(path_type=Path, file_okay=False)
 )
+
+
+def typed(argument: str) -> str:
+    """Text from the command line, where an ASCII locale leaves accents as undecoded bytes."""
+    text = argument.encode(errors="surrogateescape").decode(errors="replace")
+    return unicodedata.normalize("NFC", text)
 
 
 class Decimal(click.ParamType):  # type: ignore[type-arg]
@@ -60,6 +67,7 @@ def marking_options(function: F) -> F:
         click.option(
             "--canvas-column",
             metavar="TITLE",
+            type=typed,
             help="The assignment's column in Canvas's gradebook.",
         ),
     ]
@@ -78,7 +86,7 @@ def set_marking(sheet: "Sheet", canvas_column: str | None, **given: Any) -> None
             raise InputError(_("The step is larger than the scale."))
         sheet.book.set_marking(*ours, marking)
     if canvas_column is not None:
-        sheet.book.set_document(*ours, "canvas", canvas_column.encode(errors="replace"))
+        sheet.book.set_document(*ours, "canvas", canvas_column.encode())
 
 
 @contextmanager

@@ -186,3 +186,31 @@ def test_files_in_the_current_folder_are_never_imported(tiny, tmp_path, files, s
     subprocess.run([*command, *options], cwd=files, check=True)
     assert not trace.exists()
     assert marks(tmp_path / "out")["eleve_a"] == 20
+
+
+def test_the_folder_remembers_its_language(tiny, tmp_path, files):
+    out = tmp_path / "out"
+    batch(tiny.root, files, out)
+    assert run("export", out, "--lang", "fr").returncode == 0
+    batch(tiny.root, files, out)
+    assert b";13,33;" in (out / "grades.csv").read_bytes()
+
+
+def test_a_mark_that_leaves_with_its_line_of_the_list_is_told(tiny, tmp_path, files):
+    out, roster = tmp_path / "out", tmp_path / "list.csv"
+    roster.write_bytes(b"Name\nEleve A\nEleve B\nMisspelt Eleve\n")
+    batch(tiny.root, files, out, "--roster", roster)
+    assert run("override", out, "Misspelt Eleve", "--mark", 12).returncode == 0
+    roster.write_bytes(b"Name\nEleve A\nEleve B\nEleve C\n")
+    assert "Misspelt Eleve" in batch(tiny.root, files, out, "--roster", roster)
+
+
+def test_accents_typed_in_an_ascii_locale(tiny, tmp_path):
+    source, out = tmp_path / "tp.zip", tmp_path / "out"
+    source.write_bytes(
+        zipped({moodle("Élève A", 1, "corrigé.py"): RIGHT, moodle("Élève A", 1): SQUARED})
+    )
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    batch(tiny.root, source, out, "--choose", "corrige\u0301.py", env=env)
+    assert run("override", out, "Élève A", "--comment", "Très bien", env=env).returncode == 0
+    assert [(line["mark"], line["comment"]) for line in results(out)] == [(20, "Très bien")]
