@@ -100,6 +100,24 @@ mistakes:
       en: >-
         Your rows start with the distance. That is handy for sorting, but the statement asks for
         another order. Then mind the indices in the later functions.
+  type_en_tete:
+    title: {fr: Type avant le nom, en: Type before the name}
+    adapter: adapters/type_nom_distance.py
+    hint: &ordre_des_colonnes
+      fr: >-
+        Tes lignes contiennent les bonnes valeurs, mais pas dans l'ordre demandé. Relis cet ordre,
+        puis pense aux indices dans les fonctions suivantes.
+      en: >-
+        Your rows hold the right values, but not in the order asked for. Read that order again,
+        then mind the indices in the later functions.
+  colonnes_a_rebours:
+    title: {fr: Colonnes à rebours, en: Columns in reverse order}
+    adapter: adapters/distance_type_nom.py
+    hint: *ordre_des_colonnes
+  nom_en_dernier:
+    title: {fr: Nom en dernière colonne, en: Name in the last column}
+    adapter: adapters/type_distance_nom.py
+    hint: *ordre_des_colonnes
   return_dans_la_boucle:
     title: {fr: "`return` dans la boucle", en: "`return` inside the loop"}
     hint:

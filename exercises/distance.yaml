@@ -131,6 +131,7 @@ mistakes:
         become equal, and the nearer neighbour can no longer be told.
   accent_circonflexe:
     title: {fr: "`^` pris pour une puissance", en: "`^` taken for a power"}
+    repeatable: true
     hint:
       fr: >-
         En Python, `^` n'est pas la puissance : essaie `3 ^ 2` dans la console. Quel opérateur
@@ -139,6 +140,7 @@ mistakes:
         In Python, `^` is not a power: try `3 ^ 2` in the console. Which operator gives 9?
   moitie:
     title: {fr: Moitié au lieu de la racine, en: Half instead of the root}
+    repeatable: true
     hint:
       fr: >-
         Tu obtiens la moitié de la somme des carrés, pas sa racine. Si tu as écrit `** 1/2`, quelle
@@ -148,6 +150,7 @@ mistakes:
         does Python do first?
   un_seul_axe:
     title: {fr: Une seule caractéristique, en: One feature only}
+    repeatable: true
     hint:
       fr: >-
         Ton résultat ne dépend que d'une des deux caractéristiques. Vérifie que les points de vie
@@ -157,6 +160,7 @@ mistakes:
         go into it, for the Pokémon and for the target.
   signe:
     title: {fr: Erreur de signe, en: Wrong sign}
+    repeatable: true
     hint:
       fr: >-
         Un `+` et un `-` sont confondus. Dans la formule, que fait-on des deux coordonnées, et que

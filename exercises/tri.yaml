@@ -91,11 +91,13 @@ hint:
 mistakes:
   ordre_decroissant:
     title: {fr: Ordre décroissant, en: Descending order}
+    repeatable: true
     hint:
       fr: Ta liste commence par le Pokémon le plus éloigné. Dans quel sens faut-il trier ?
       en: Your list starts with the farthest Pokémon. Which way should it be sorted?
   tri_par_nom:
     title: {fr: Tri par nom, en: Sorted by name}
+    repeatable: true
     hint:
       fr: >-
         Tes lignes sont dans l'ordre alphabétique des noms. Sans autre indication, Python compare
@@ -105,6 +107,7 @@ mistakes:
         compares two lists by their first item. How can you point it to the distance?
   tri_par_type:
     title: {fr: Tri par type, en: Sorted by type}
+    repeatable: true
     hint:
       fr: >-
         Tes lignes sont rangées par type. À quel indice se trouve la distance dans

@@ -276,7 +276,9 @@ class Builder:
         mistakes = []
         folder = f"solutions/mistakes/{self.id}"
         for id, entry in self.spec.mistakes.items():
-            spec = entry if isinstance(entry, MistakeSpec) else MistakeSpec.model_construct(hint=entry)
+            spec = (
+                entry if isinstance(entry, MistakeSpec) else MistakeSpec.model_construct(hint=entry)
+            )
             with at(self.document, "mistakes", id) as key:
                 first = self.sources.solution(f"{folder}/{id}.py")
                 adapter = (

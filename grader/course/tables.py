@@ -13,6 +13,7 @@ from grader.i18n import Catalogue
 _ = Catalogue("course")
 
 SEPARATORS = ";\t,|"  # of two that fit equally, the first wins: commas may be decimal ones
+_SUMMARIES = {"total", "totals", "totaux", "sum", "somme", "mean", "average", "moyenne"}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _SPACED_DIGITS = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
 
@@ -66,6 +67,12 @@ def read_table(data: bytes) -> list[dict[str, Any]]:
     if len(set(names.values())) < len(names):
         raise InputError(_("Line {line}: two columns have one name. Rename one.", line=start))
     body = {line: rows[line] for line in filled if line > start and rows[line] != rows[start]}
+    for line, row in list(body.items())[-1:]:
+        if (label := next(filter(None, row))).lower().rstrip(" :") in _SUMMARIES:
+            text = _(
+                "Line {line} (`{label}`) sums the table up. Remove it.", line=line, label=label
+            )
+            raise InputError(text)
     for line, row in body.items():
         if len(row) <= max(names) or any(c for i, c in enumerate(row) if i not in names):
             raise InputError(

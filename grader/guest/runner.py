@@ -15,6 +15,7 @@ from typing import Any
 
 from . import objects, wire
 from .console import Console
+from .pauses import shorten_pauses
 
 FILENAME = "<student>"
 PROGRAM = ""  # in place of a function's name
@@ -41,6 +42,7 @@ class Guest:
 
     def serve(self) -> None:
         """Obey orders until the host sends an empty one."""
+        shorten_pauses()
         while order := self.receive():
             self.send(self.obey(order))
 
@@ -60,7 +62,7 @@ class Guest:
         self,
         given: dict[str, bytes],
         functions: list[str],
-        helpers: list[tuple[str, str, tuple[str, ...]]],
+        helpers: list[tuple[str, str, tuple[tuple[str, str], ...]]],
         adapter: str,
         program: str,
     ) -> bytes:
@@ -74,7 +76,7 @@ class Guest:
             module = sys.modules[id] = ModuleType(id)
             self.give(module)
             exec(self.compiled(source, 1, "<helper>"), vars(module))
-            self.helpers.update({name: vars(module)[name] for name in names})
+            self.helpers.update({theirs: vars(module)[ours] for theirs, ours in names})
         vars(self.module).update(self.helpers)
         if adapter:
             exec(self.compiled(adapter, 1, "<adapter>"), self.adapters)

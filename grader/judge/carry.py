@@ -4,8 +4,9 @@ These runs may hold a reference helper, so only verdicts come out of them.
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,26 +17,31 @@ from grader.judge.attempt import Attempt
 from grader.judge.known import Match
 from grader.prepare.checker import Checker
 from grader.sandbox.session import Helper, Session
+from grader.submission import Submission, names_used
 
 
-class Earlier(Struct, frozen=True):
+class Earlier(Struct, frozen=True, kw_only=True):
     """An exercise that the student's own code did not get right."""
 
     exercise: Exercise
     causes: tuple[str, ...]  # the exercises at the root of it, perhaps itself
-    match: Match | None
-    looped: bool
+    earned_nothing: bool
+    match: Match | None = None
+    convention: Match | None = None  # a known mistake with an adapter, which its answers follow
+    misspelt: str | None = None  # the name that the student gave it
+    looped: bool = False
 
 
 class Retry(Struct, frozen=True):
     attempt: Attempt
     forgiven: tuple[str, ...]  # the exercises whose mistakes it leaves out
-    as_stated: bool = True  # with the statement's conventions, so known mistakes can be told
+    kind: Literal["own", "helpers", "adapted", "repeated"]
 
 
 class Retries:
-    def __init__(self, own: Session) -> None:
+    def __init__(self, own: Session, submission: Submission) -> None:
         self.own = own
+        self.submission = submission
         self.earlier: dict[str, Earlier] = {}
         self._session: Session | None = None
 
@@ -43,33 +49,58 @@ class Retries:
         if self._session:
             self._session.close()
 
-    def of(self, checker: Checker) -> Iterator[Retry]:
-        """Each is run only when it is asked for."""
-        exercise = checker.exercise
-        failed = [self.earlier[id] for id in exercise.uses if id in self.earlier]
-        if failed:
-            yield Retry(Attempt(checker, self._with(checker, failed)).run(), _causes(failed))
-        for earlier in self.earlier.values():
-            if not (match := earlier.match):
-                continue
-            id, adapter = earlier.exercise.id, match.mistake.adapter
-            if adapter and not _adapted(adapter).isdisjoint(exercise.names):
-                # The convention starts there: only what came before it is replaced.
-                before = [e for e in failed if e.exercise.id in earlier.exercise.uses]
-                session = self._with(checker, before, adapter.source)
-                yield Retry(Attempt(checker, session).run(), (id,), as_stated=False)
-            repeats = match.mistake.repeatable and id in exercise.uses
-            if repeats and (world := checker.if_right(id, match.solution)):
-                yield Retry(Attempt(world, self._with(checker, [])).run(), (id,), as_stated=False)
+    def of(self, own: Attempt) -> Iterator[Retry]:
+        """Each is run only when it is asked for. A loop is waited for once more at most."""
+        failed = [self.earlier[id] for id in own.exercise.uses if id in self.earlier]
+        if own.looped and all(earlier.looped for earlier in failed):
+            return  # its helpers were right, or could not be called: the loop is its own
+        for retry in self._all(own, failed):
+            yield retry
+            if retry.attempt.looped:
+                return
 
-    def _with(
-        self, checker: Checker, replaced: list[Earlier], adapter: str = ""
-    ) -> Session:
-        """The student's code, with the references of `replaced` in place of the student's."""
-        names = {e.exercise.id: e.exercise.names for e in replaced}
-        needed = {id for e in replaced for id in (*e.exercise.uses, e.exercise.id)}
-        references = {id: s for id, s in checker.helpers.items() if id in needed}
-        helpers = tuple(Helper(id, s.source, names.get(id, ())) for id, s in references.items())
+    def _all(self, own: Attempt, failed: list[Earlier]) -> Iterator[Retry]:
+        checker = own.checker
+        right = {e.exercise.id: e.exercise.reference for e in failed}
+        if failed:
+            yield Retry(self._run(checker, right), _causes(failed), "helpers")
+        if any(earlier.misspelt for earlier in failed):
+            yield Retry(self._run(checker, right, misspelt=True), _causes(failed), "helpers")
+        conventions = list(self._conventions(own.exercise))
+        for earlier, solution, adapter in conventions:
+            # The convention starts there: what comes after it stays the student's.
+            id, before = earlier.exercise.id, earlier.exercise.uses
+            helpers = {other: right[other] for other in before if other in right}
+            helpers |= {id: solution} if id in right else {}
+            yield Retry(self._run(checker, helpers, adapter), (id,), "adapted")
+        for id, world in _worlds(own, failed, names_used(self.submission, own.exercise.names)):
+            yield Retry(self._run(world, {}), (id,), "repeated")
+            for earlier, _solution, adapter in conventions:
+                yield Retry(self._run(world, {}, adapter), (id, earlier.exercise.id), "repeated")
+
+    def _conventions(self, exercise: Exercise) -> Iterator[tuple[Earlier, Solution, str]]:
+        for earlier in self.earlier.values():
+            found = earlier.convention
+            adapter = found.mistake.adapter if found else None
+            if found and adapter and not _adapted(adapter).isdisjoint(exercise.names):
+                yield earlier, found.solution, adapter.source
+
+    def _run(
+        self,
+        checker: Checker,
+        replaced: Mapping[str, Solution],
+        adapter: str = "",
+        misspelt: bool = False,
+    ) -> Attempt:
+        """The checks, with these solutions in place of the student's answers to those exercises."""
+        needed = {other for id in replaced for other in (*self.earlier[id].exercise.uses, id)}
+        helpers = tuple(
+            Helper(id, replaced[id].source, self._names(id, misspelt))
+            if id in replaced
+            else Helper(id, checker.helpers[id].source)
+            for id in checker.exercise.uses
+            if id in needed
+        )
         code = replace(self.own.code, helpers=helpers, adapter=adapter)
         session = self._session
         # A process cannot forget a reference, so it serves again only if it needs them all.
@@ -79,9 +110,39 @@ class Retries:
             self.close()
             session = self._session = Session(self.own.sandbox, code, self.own.lost)
         looping = [e.exercise for e in self.earlier.values() if e.looped]
-        session.blocked = [name for e in looping if e.id not in names for name in e.names]
+        session.blocked = [name for e in looping if e.id not in replaced for name in e.names]
         session.forget()
-        return session
+        return Attempt(checker, session).run()
+
+    def _names(self, id: str, misspelt: bool) -> tuple[tuple[str, str], ...]:
+        earlier = self.earlier[id]
+        names = [(name, name) for name in earlier.exercise.names]
+        if misspelt and earlier.misspelt:
+            names.append((earlier.misspelt, earlier.exercise.names[0]))
+        return tuple(names)
+
+
+def _worlds(
+    own: Attempt, failed: list[Earlier], called: frozenset[str]
+) -> Iterator[tuple[str, Checker]]:
+    """The checks as they would be if an earlier mistake, made again here, were right."""
+    answers = own.lines and not own.lines[0].startswith(b"!")
+    for earlier in failed:
+        id, match = earlier.exercise.id, earlier.match
+        if match:
+            if match.mistake.repeatable and (world := own.checker.if_right(id, match.solution)):
+                yield id, world
+        elif earlier.earned_nothing and answers and not called.isdisjoint(_own_names(earlier)):
+            # Under another name or signature it was not recognised, but these answers show it.
+            ways = [s for m in earlier.exercise.mistakes if m.repeatable for s in m.solutions]
+            for world in filter(None, (own.checker.if_right(id, way) for way in ways)):
+                if all(world.visible.is_right(*item) for item in enumerate(own.lines)):
+                    yield id, world
+                    break
+
+
+def _own_names(earlier: Earlier) -> tuple[str, ...]:
+    return (earlier.misspelt,) if earlier.misspelt else earlier.exercise.names
 
 
 def _causes(failed: list[Earlier]) -> tuple[str, ...]:

@@ -2,13 +2,15 @@
 
 from hashlib import sha256
 
+from msgspec import Struct
+
 from grader.checks.calls import silent
 from grader.i18n import NO_TEXT, Catalogue, Text
 from grader.judge import builtin
 from grader.judge.attempt import Attempt
 from grader.judge.carry import Earlier, Retries, Retry
 from grader.judge.failure import visible_failure
-from grader.judge.known import Match, recognise
+from grader.judge.known import Match, convention, recognise
 from grader.judge.work import NO_DIAGNOSIS, Diagnosis, Work, hint
 from grader.prepare.checker import Checker
 from grader.results import ExerciseResult, Feedback, GroupResult, Verdict
@@ -21,7 +23,9 @@ def without_checks(
 ) -> ExerciseResult:
     """Missing, unreadable or against the rules."""
     exercise = checker.exercise
-    retries.earlier[exercise.id] = Earlier(exercise, (exercise.id,), None, looped=False)
+    retries.earlier[exercise.id] = Earlier(
+        exercise=exercise, causes=(exercise.id,), earned_nothing=True, misspelt=diagnosis.misspelt
+    )
     return ExerciseResult(
         id=exercise.id,
         title=exercise.title,
@@ -36,26 +40,66 @@ def without_checks(
     )
 
 
-def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
-    exercise = own.exercise
-    best = Retry(own, ())
+class _Findings(Struct):
+    best: Retry
     with_helpers: Retry | None = None
-    match, diagnosis = None, NO_DIAGNOSIS
+    match: Match | None = None
+    convention: Match | None = None
+    diagnosis: Diagnosis = NO_DIAGNOSIS
+
+    def examine(self, retry: Retry, work: Work) -> None:
+        """While its session still holds its helpers. The author's own hints are preferred."""
+        attempt = retry.attempt
+        if not self.match and (match := recognise(attempt)):
+            self.match, self.diagnosis = match, _named(match)
+        if not self.diagnosis.id and retry.kind != "adapted":
+            self.diagnosis = builtin.diagnose(attempt, work, retry.kind == "own") or NO_DIAGNOSIS
+        self.convention = self.convention or convention(attempt)
+
+
+def _named(match: Match) -> Diagnosis:
+    return Diagnosis(match.mistake.id, match.mistake.title, hint(match.mistake.hint))
+
+
+def _investigate(own: Attempt, work: Work, retries: Retries) -> _Findings:
+    """Keep the best of the runs, and name the mistake if one remains."""
+    first = Retry(own, (), "own")
+    found = _Findings(first)
+    if not own.failed:
+        return found
+    for retry in retries.of(own):
+        if not retry.attempt.failed:
+            return _Findings(retry)
+        if retry.attempt.score > found.best.attempt.score:
+            found.best = retry
+        if retry.kind == "helpers":
+            found.with_helpers = retry
+        if retry.kind != "repeated":
+            found.examine(retry, work)
+    if not found.diagnosis.id:
+        found.examine(first, work)
+    if found.convention and not found.diagnosis.id:
+        found.diagnosis = _named(found.convention)
+    return found
+
+
+def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
+    exercise, found = own.exercise, _investigate(own, work, retries)
+    best, with_helpers, match, diagnosis = (
+        found.best,
+        found.with_helpers,
+        found.match,
+        found.diagnosis,
+    )
     if own.failed:
-        for retry in retries.of(own.checker):
-            if retry.attempt.score > best.attempt.score:
-                best = retry
-            if not retry.attempt.failed:
-                break
-            if retry.as_stated:  # now, while its session still holds the helpers
-                with_helpers = retry
-                match, diagnosis = _diagnose(retry.attempt, work, own=False)
-        if not best.attempt.failed:
-            match, diagnosis = None, NO_DIAGNOSIS
-        elif not diagnosis.id:
-            match, diagnosis = _diagnose(own, work, own=True)
-        causes = (exercise.id,) if best.attempt.failed else best.forgiven
-        retries.earlier[exercise.id] = Earlier(exercise, causes, match, own.looped)
+        retries.earlier[exercise.id] = Earlier(
+            exercise=exercise,
+            causes=(exercise.id,) if best.attempt.failed else best.forgiven,
+            earned_nothing=not best.attempt.score,
+            match=match,
+            convention=match if match and match.mistake.adapter else found.convention,
+            looped=own.looped,
+        )
     failure, feedback = visible_failure(own, work, match) if best.attempt.failed else (None, ())
     if diagnosis.id:  # a precise hint replaces the general one
         feedback = tuple(item for item in feedback if item.kind != "hint")
@@ -84,12 +128,6 @@ def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
     )
 
 
-def _diagnose(attempt: Attempt, work: Work, own: bool) -> tuple[Match | None, Diagnosis]:
-    if match := recognise(attempt):
-        return match, Diagnosis(match.mistake.id, match.mistake.title, hint(match.mistake.hint))
-    return None, builtin.diagnose(attempt, work, own) or NO_DIAGNOSIS
-
-
 def _hidden_failure(attempt: Attempt, hinted: bool) -> tuple[Feedback, ...]:
     """A hidden check shows its name and the author's hint, and nothing else."""
     group = next(g for g in attempt.exercise.groups if g.id == next(iter(attempt.failed)))
@@ -103,7 +141,7 @@ def _carry_remarks(best: Retry, with_helpers: Retry | None) -> tuple[Feedback, .
     if not forgiven:
         return ()
     earlier = ", ".join(f"`{id}`" for id in forgiven)
-    if not best.attempt.failed and best.as_stated:
+    if not best.attempt.failed and best.kind == "helpers":
         text = _("This is right once {earlier} is fixed, so it gets its marks.", earlier=earlier)
     elif not best.attempt.failed:
         text = _(
@@ -113,8 +151,8 @@ def _carry_remarks(best: Retry, with_helpers: Retry | None) -> tuple[Feedback, .
         )
     else:
         text = _(
-            "What is wrong in {earlier} is not counted again, but there is another mistake here. "
-            "Fix {earlier} first: the call shown may fail because of it.",
+            "This was also tried with {earlier} put right, and still fails. Fix {earlier} first: "
+            "the call shown may fail because of it.",
             earlier=earlier,
         )
     return (Feedback("remark", text),)

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from grader.checks.calls import Line
+from grader.checks.calls import Line, read_answer
 from grader.checks.oracle import Oracle
 from grader.course.records import Mistake, Solution
 from grader.judge.attempt import Attempt
+from grader.prepare.records import Known
+
+_SAMPLE = 10  # answers that show a layout
 
 
 class Match(Struct, frozen=True):
@@ -35,9 +38,35 @@ def recognise(attempt: Attempt) -> Match | None:
                 and attempt.failing_tests == known.answers.failing_tests
             )
         if matches:
-            mistake = next(m for m in attempt.exercise.mistakes if m.id == known.mistake)
-            return Match(mistake, mistake.solutions[known.way], known.wrong)
+            return _match(attempt, known)
     return None
+
+
+def convention(attempt: Attempt) -> Match | None:
+    """A known mistake with an adapter, whose layout the answers have whatever their numbers."""
+    adapted = {mistake.id for mistake in attempt.exercise.mistakes if mistake.adapter}
+    for known, theirs, _hidden in attempt.checker.known if adapted and attempt.lines else ():
+        if known.mistake in adapted and known.wrong:
+            layouts = (
+                [_layout(read_answer(lines[index]).value) for index in known.wrong[:_SAMPLE]]
+                for lines in (attempt.lines, theirs.lines, attempt.checker.visible.lines)
+            )
+            if (own := next(layouts)) == next(layouts) and own != next(layouts):
+                return _match(attempt, known)
+    return None
+
+
+def _layout(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [_layout(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _layout(item) for key, item in value.items()}
+    return value if isinstance(value, str | bool | None) else ...
+
+
+def _match(attempt: Attempt, known: Known) -> Match:
+    mistake = next(m for m in attempt.exercise.mistakes if m.id == known.mistake)
+    return Match(mistake, mistake.solutions[known.way], known.wrong)
 
 
 def _alike(oracle: Oracle, lines: Sequence[Line], indices: Iterable[int]) -> bool:

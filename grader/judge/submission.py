@@ -38,7 +38,7 @@ def judge(
     """The results of the calculations and of the exercises that have a checker (unmarked helpers
     too, since their mistakes carry), and notes on the file."""
     code = _code(task, submission, checkers)
-    with Session(sandbox, code) as session, closing(Retries(session)) as retries:
+    with Session(sandbox, code) as session, closing(Retries(session, submission)) as retries:
         work = Work(submission, session)
         results = {
             e.id: _calculation(e, submission, session) for e in task.exercises if e.calculation

@@ -26,6 +26,7 @@ class Diagnosis(Struct, frozen=True):
     id: str | None
     title: Text
     feedback: tuple[Feedback, ...]
+    misspelt: str | None = None  # the name that the student used instead
 
 
 NO_DIAGNOSIS = Diagnosis(None, NO_TEXT, ())
@@ -101,7 +102,9 @@ class Work:
                 name=name,
             )
             feedback = (absent, Feedback("hint", text, self.line_of(own[close[0]])))
-            return Verdict.MISSING, Diagnosis("misspelt_name", _("Misspelt name"), feedback)
+            return Verdict.MISSING, Diagnosis(
+                "misspelt_name", _("Misspelt name"), feedback, own[close[0]]
+            )
         return Verdict.MISSING, Diagnosis(None, NO_TEXT, (absent,))
 
     def why_undefined(self, name: str) -> Diagnosis | None:

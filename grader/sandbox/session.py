@@ -13,7 +13,8 @@ from grader.submission.records import Statement
 
 _ = Catalogue("sandbox")
 
-STATEMENT_SECONDS = 1.0  # for top-level code that the checks need, and as much for the rest
+STATEMENT_SECONDS = 1.0  # for the top-level code that the checks need
+IDLE_SECONDS = 0.5  # for the rest, on which no mark depends
 SETUP_SECONDS = 10.0  # for our own work inside the sandbox
 MAX_LOST_STATEMENTS = 4  # after that many loops or crashes, only plain definitions are run
 _IMPORTS = ("import ", "from ")
@@ -33,7 +34,7 @@ class Helper(Struct, frozen=True):
 
     id: str
     source: str
-    names: tuple[str, ...] = ()
+    names: tuple[tuple[str, str], ...] = ()  # each as the student calls it, and as it is defined
 
 
 class Code(Struct, frozen=True, kw_only=True):
@@ -131,7 +132,7 @@ class Session:
             return False
         self.failed = {}
         # Shared budgets, so that many slow statements cannot add up.
-        idle, needed = Budget(STATEMENT_SECONDS), Budget(STATEMENT_SECONDS)
+        idle, needed = Budget(IDLE_SECONDS), Budget(STATEMENT_SECONDS)
         batches = self._batches()
         for indices in batches:
             statements = [code.statements[i] for i in indices]

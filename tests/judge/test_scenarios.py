@@ -71,7 +71,7 @@ SCENARIOS = {
     "two mistakes cost two exercises": (
         {"distance": ROOTLESS, "tri": DESCENDING},
         {"distance": lost("wrong", "sans_racine"), "tri": lost("wrong", "ordre_decroissant")},
-        "there is another mistake here",
+        "put right, and still fails",
     ),
     "a loop does not excuse a later mistake": (
         {"distance": LOOP, "tri": DESCENDING},
@@ -100,6 +100,78 @@ SCENARIOS = {
         {"distance": ROOTLESS, "cree_liste": INLINE},
         {"distance": lost("wrong", "sans_racine")},
         "only counted once",
+    ),
+    "no root written out again, in swapped columns": (
+        SWAPPED
+        | {
+            "distance": ROOTLESS,
+            "cree_liste": SWAPPED["cree_liste"].replace("distance(p, c)", SQUARE),
+        },
+        {
+            "distance": lost("wrong", "sans_racine"),
+            "cree_liste": lost("wrong", "colonnes_inversees"),
+        },
+        "",
+    ),
+    "swapped columns, and rounded": (
+        SWAPPED
+        | {
+            "cree_liste": SWAPPED["cree_liste"].replace(
+                "distance(p, c)", "round(distance(p, c), 2)"
+            )
+        },
+        {"cree_liste": lost("wrong", "colonnes_inversees")},
+        "",
+    ),
+    "swapped columns, then the farthest first": (
+        SWAPPED | {"tri": DESCENDING.replace("r[2]", "r[1]")},
+        {
+            "cree_liste": lost("wrong", "colonnes_inversees"),
+            "tri": lost("wrong", "ordre_decroissant"),
+        },
+        "",
+    ),
+    "the type first throughout": (
+        {
+            "cree_liste": RIGHT["cree_liste"].replace("p['Nom'], p['Type']", "p['Type'], p['Nom']"),
+            "vote": RIGHT["vote"].replace("r[1]", "r[0]"),
+        },
+        {"cree_liste": lost("wrong", "type_en_tete")},
+        "",
+    ),
+    "the same wrong sort, written again": (
+        {
+            "tri": DESCENDING,
+            "knn": DESCENDING.replace("cree_liste_triee(t, c)", "knn(t, c, k)") + "[:k]",
+        },
+        {"tri": lost("wrong", "ordre_decroissant")},
+        "only counted once",
+    ),
+    "a wrong helper under a misspelt name": (
+        {
+            "distance": "def distances(p, c): return 7",
+            "cree_liste": RIGHT["cree_liste"].replace("distance(", "distances("),
+        },
+        {"distance": lost("missing", "misspelt_name")},
+        ONCE_FIXED,
+    ),
+    "no root, with other parameters": (
+        {
+            "distance": "def distance(dx, dy, z): return dx**2 + dy**2",
+            "cree_liste": RIGHT["cree_liste"].replace("distance(p, c)", f"distance({DX}, {DY}, 0)"),
+        },
+        {"distance": lost("error", "wrong_parameters")},
+        "",
+    ),
+    "a blank helper does not excuse a wrong formula": (
+        {"distance": "def distance(p, c): ...", "cree_liste": INLINE},
+        {"distance": lost("missing", "untouched"), "cree_liste": ("wrong", ..., 0)},
+        "",
+    ),
+    "a pause for effect": (
+        {"vote": RIGHT["vote"].replace(": t =", ": import time; time.sleep(0.05); t =")},
+        {},
+        "",
     ),
     "no root in the list alone": ({"cree_liste": INLINE}, {"cree_liste": ("wrong", ..., 0)}, ""),
     "global list": (

@@ -33,6 +33,7 @@ def test_a_table_as_people_save_it(data):
         ("a,b\n1,2\n3,4\n5\n", "Line 4 does not have one cell"),
         ("a,b\n1,2\n3,4\n5,n/a\n", "Line 4: `n/a` is not a plain number"),
         ('a,b\n1,2\n3,"1,234"\n', "Line 3: `1,234` is not a plain number"),
+        ("a,b\nx,2\ny,4\nTotal,6\n", "Line 4 .`Total`. sums the table up"),
         ("PK\x03\x04\x00\x00", "not a text file"),
     ],
 )
