@@ -2,10 +2,22 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 
-from grader.sandbox.interface import MAX_SCRATCH, MAX_SCRATCH_FILES
+from grader.i18n import Catalogue
+from grader.sandbox.interface import MAX_SCRATCH, MAX_SCRATCH_FILES, Unavailable
+
+_ = Catalogue("sandbox")
+
+
+def require_room(files: Mapping[str, bytes]) -> None:
+    """On a full disk a write would fail, and look like the student's mistake."""
+    disk = shutil.disk_usage(tempfile.gettempdir())
+    needed = MAX_SCRATCH + sum(map(len, files.values()))
+    if disk.total and disk.free < needed:  # some disks do not tell their size
+        raise Unavailable(_("The disk that holds temporary files is full."))
 
 
 class Scratch:

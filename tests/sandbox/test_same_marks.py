@@ -1,5 +1,7 @@
 """Every solution of the bundled course, right or wrong, gets one mark in both sandboxes."""
 
+import os
+
 import pytest
 
 import grader
@@ -16,6 +18,8 @@ def engines():
         with grader.Grader(course, "native") as native, grader.Grader(course, "wasm") as wasm:
             yield native, wasm
     except Unavailable as error:
+        if "native" in os.environ.get("GRADER_REQUIRE_SANDBOXES", ""):
+            raise
         pytest.skip(str(error))
 
 

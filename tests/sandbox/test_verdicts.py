@@ -1,5 +1,6 @@
 """From a hostile or careless file to its mark: the same in both sandboxes, and only its own."""
 
+import shutil
 from textwrap import dedent
 
 import pytest
@@ -225,3 +226,14 @@ def test_an_exercise_with_a_library_needs_the_native_sandbox(engine):
     else:
         assert marks(result) == [("not_graded", None)]
         assert "needs the native sandbox" in grader.report_text(result, "en", color=False)
+
+
+def test_a_full_disk_gives_no_mark_and_no_zero(engine, monkeypatch):
+    files = [grader.File("a.py", b"def triple(n):\n    return 3 * n\n")]
+    assert engine.grade("triple", files).score == 1
+    full = shutil.disk_usage(".")._replace(free=4096)
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda path: full)
+        (result,) = engine.grade("triple", files).exercises
+    assert (result.score, result.fault) == (None, "setup")
+    assert engine.grade("triple", files).score == 1

@@ -21,7 +21,7 @@ from grader.sandbox.interface import (
     Unavailable,
 )
 from grader.sandbox.native import process
-from grader.sandbox.scratch import Scratch
+from grader.sandbox.scratch import Scratch, require_room
 
 assert sys.platform == "linux"
 
@@ -134,6 +134,7 @@ class NativeSandbox:
     ) -> process.NativeProcess:
         if libraries in self._unavailable:
             raise Unavailable(self._unavailable[libraries].text)
+        require_room(files)
         for _attempt in range(2):  # a zygote that was killed is replaced
             if libraries not in self._zygotes:
                 self._zygotes[libraries] = Zygote(libraries)

@@ -12,7 +12,7 @@ from typing import Any
 from grader.guest import wire
 from grader.i18n import Catalogue
 from grader.sandbox.interface import Budget, Overloaded, Stopped, Unavailable
-from grader.sandbox.scratch import Scratch
+from grader.sandbox.scratch import Scratch, require_room
 from grader.sandbox.wasm import build
 from grader.sandbox.wasm.messages import GRACE, Kind, Message, receive, send
 
@@ -66,10 +66,10 @@ class Worker:
 
 
 class WasmProcess:
-    def __init__(self, worker: Worker, files: Mapping[str, bytes], idle: list[Worker]) -> None:
+    def __init__(self, worker: Worker, scratch: Scratch, idle: list[Worker]) -> None:
         self._worker: Worker | None = worker
         self._idle = idle
-        self._unsent = [Message(Kind.START, pickle.dumps(Scratch(str(worker.scratch), files)))]
+        self._unsent = [Message(Kind.START, pickle.dumps(scratch))]
 
     def exchange(self, request: bytes, budget: Budget) -> bytes:
         if not self._worker:
@@ -135,12 +135,14 @@ class WasmSandbox:
                     name=libraries[0],
                 )
             )
+        require_room(files)
         while self._idle and not self._idle[-1].alive:
             self._workers.remove(dead := self._idle.pop())
             dead.close()
         if not self._idle and not self._hire():
             raise Overloaded(_("The sandbox could not be started."))
-        return WasmProcess(self._idle.pop(), files, self._idle)
+        scratch = Scratch(str(self._idle[-1].scratch), files)  # if it fails, the worker stays idle
+        return WasmProcess(self._idle.pop(), scratch, self._idle)
 
     def close(self) -> None:
         self._idle.clear()
