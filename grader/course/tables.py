@@ -19,6 +19,7 @@ _SPACED_DIGITS = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
 
 
 def split(text: str, separator: str) -> list[list[str]]:
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # a cell may hold a whole essay
     try:
         return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
     except csv.Error as error:

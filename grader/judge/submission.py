@@ -37,6 +37,8 @@ def judge(
 ) -> tuple[dict[str, ExerciseResult], tuple[Feedback, ...]]:
     """The results of the calculations and of the exercises that have a checker (unmarked helpers
     too, since their mistakes carry), and notes on the file."""
+    if not checkers and not any(e.calculation for e in task.exercises):
+        return {}, ()
     code = _code(task, submission, checkers)
     with Session(sandbox, code) as session, closing(Retries(session, submission)) as retries:
         work = Work(submission, session)

@@ -93,6 +93,13 @@ def test_each_function_of_the_course_has_a_hundred_generated_inputs():
             assert len({case.data for case in cases}) - len(exercise.examples) >= 100
 
 
+def test_a_students_file_in_the_current_folder_is_not_imported(tmp_path):
+    trap = "open('ran', 'w')"
+    write_files(tmp_path, dict.fromkeys(["click.py", "landlock.py", "json.py", "a.py"], trap))
+    assert run("check", "a.py", "--exercise", "vote", cwd=tmp_path).returncode == 1
+    assert not (tmp_path / "ran").exists()
+
+
 def test_without_a_header_the_candidates_are_listed(tmp_path):
     path = write_files(tmp_path, {"a.py": "def vote(v): return 1"}) / "a.py"
     done = run("check", path, "--lang", "en")

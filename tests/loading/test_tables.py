@@ -25,6 +25,10 @@ def test_a_table_as_people_save_it(data):
     assert repr(read_table(data)) == repr(TABLE)
 
 
+def test_a_very_long_cell():
+    assert read_table(b"a,b\n1," + b"x" * 200_000)[0]["b"] == "x" * 200_000
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
