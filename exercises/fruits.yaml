@@ -180,3 +180,6 @@ mistakes:
       en: >-
         Your ranking starts with the farthest fruit. Does a near fruit have a large or a small
         distance?
+equivalent:
+  "prediction_k1: classement[:1] -> classement[:2]": >-
+    Two neighbours agree or tie, and `mode` settles a tie in favour of the first, the nearest.
