@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from grader.cache import digest
-from grader.calculation.reading import Value, is_blank, read
+from grader.calculation.phrases import Choices
+from grader.calculation.reading import Value, as_meant, is_blank, read
 from grader.calculation.steps import Outcome, constant_names, mark_steps
 from grader.calculation.working import Answers, Key, calculation_of, key_of
 from grader.course.records import Exercise
@@ -66,7 +67,14 @@ def _read(
         value, text = values.get(answer.name), written.get(answer.name, "")
         if is_blank(value, text):
             blank.add(answer.name)
-        elif (found := read(answer.kind, value, text, key.right.spellings)) is not None:
+            continue
+        value = as_meant(value, text)
+        found = read(answer.kind, value, text, key.right.spellings)
+        if answer.kind != "number" and found != key.right.answers[answer.name]:
+            choices = Choices(key, answer)
+            if not choices.labels.issuperset(found if isinstance(found, tuple) else [found]):
+                found = choices.read(value, text, values) or found
+        if found is not None:
             given[answer.name] = found
     return given, blank
 

@@ -27,6 +27,8 @@ _DOTS = re.compile(r"\.\.\.|…")  # often left over from the stub
 _EQUALS = re.compile("[=≈≃~]")
 _SEPARATOR = re.compile(r"[-=]+>|<=|[,;<>≤→\n]")
 _LOOSE_SEPARATOR = re.compile(r"[\s/–—-]+")
+# To Python, `'A' or 'B'` is just 'A', and `'A' and 'B'` just 'B'.
+_JOINED_TEXTS = re.compile(r"""(['"])[^'"]*\1(?:\s*(?:or|and|,)\s*(['"])[^'"]*\2)++""")
 _JOINING_WORDS = frozenset({"et", "puis", "and", "then"})
 
 
@@ -44,6 +46,11 @@ def is_blank(value: object, written: str) -> bool:
     if isinstance(value, str):
         return not value.strip(" .…?")
     return value is None or value == []
+
+
+def as_meant(value: object, written: str) -> object:
+    """The typed text, where running it would keep only a part of what it says."""
+    return written if _JOINED_TEXTS.fullmatch(written) and isinstance(value, str) else value
 
 
 def read(kind: AnswerKind, value: object, written: str, spellings: Spellings) -> Value | None:

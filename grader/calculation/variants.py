@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import hmac
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
@@ -123,14 +124,20 @@ def hold(
     """Why a teacher must look before the calculations with variants get a mark, if so.
 
     `secret` is None when variants are off. `statements` are the file's: the given data in them
-    shows a stub that was made with another secret, or from another edition of the exercise.
+    shows whose it is without a header, and a stub that was made with another secret or from
+    another edition of the exercise.
     """
     if not has_variants(task):
         return None
     owner = header.student
     if secret is None:
         if not owner:
-            return None
+            if not any(_other_data(e, statements) for e in filter(_varies, task.exercises)):
+                return None
+            return _(
+                "The data in this file is not the data common to all: it was edited, or it is "
+                "a student's own numbers. The teacher will look at it."
+            )
         return _(
             "This file has the numbers of {owner}, but was graded with the numbers common to "
             "all. The teacher can grade it again with each student's own numbers.",
@@ -143,13 +150,15 @@ def hold(
             owner=owner,
             student=student,
         )
-    if header.task and not owner:
+    exercises = list(_own(task, student, secret)) if statements else []
+    looks_common = header.task and not owner
+    if looks_common and not (exercises and all(_same_data(e, statements) for e in exercises)):
         return _(
-            "This file comes from the stub common to all, but was graded with the numbers of "
-            "{student}. The teacher will look at it.",
+            "This file comes from the stub common to all or from another student's, but was "
+            "graded with the numbers of {student}. The teacher will look at it.",
             student=student,
         )
-    if statements and any(_other_data(e, statements) for e in _own(task, student, secret)):
+    if any(_other_data(e, statements) for e in exercises):
         return _(
             "The data in this file is not what this machine gives to {student}: it was edited, "
             "or made on another machine. The teacher will look at it.",
@@ -168,8 +177,29 @@ def _other_data(exercise: Exercise, statements: Sequence[Statement]) -> bool:
     """The file states given data, in the shape of the stub's, and never with the right values."""
     for name, value in exercise.given.items():
         stated = [found for found in _literals(name, statements) if _shape(found) == _shape(value)]
-        if stated and value not in stated:
+        if stated and not any(_alike(found, value) for found in stated):
             return True
+    return False
+
+
+def _same_data(exercise: Exercise, statements: Sequence[Statement]) -> bool:
+    """The file states all the given data, with the right values."""
+    return all(
+        any(_alike(found, value) for found in _literals(name, statements))
+        for name, value in exercise.given.items()
+    )
+
+
+def _alike(found: object, value: object) -> bool:
+    """Equal, but for a change of unit (a power of ten)."""
+    if found == value:
+        return True
+    if isinstance(found, dict) and isinstance(value, dict):
+        return found.keys() == value.keys() and all(_alike(found[k], value[k]) for k in value)
+    if isinstance(found, list | tuple) and isinstance(value, list | tuple):
+        return len(found) == len(value) and all(map(_alike, found, value))
+    if isinstance(found, int | float) and isinstance(value, int | float) and 0 < abs(found) < 1e300:
+        return any(math.isclose(found, value * 10.0**power) for power in (-3, -2, -1, 1, 2, 3))
     return False
 
 
@@ -177,9 +207,9 @@ def _literals(name: str, statements: Sequence[Statement]) -> Iterator[object]:
     for statement in statements:
         if name in statement.binds:
             try:
-                node = ast.parse(statement.source).body[0]
-                if isinstance(node, ast.Assign):
-                    yield ast.literal_eval(node.value)
+                for node in ast.parse(statement.source).body:  # constants may have been joined
+                    if isinstance(node, ast.Assign) and name in map(ast.unparse, node.targets):
+                        yield ast.literal_eval(node.value)
             except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, OverflowError):
                 continue
 

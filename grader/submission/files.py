@@ -21,6 +21,9 @@ MAX_BRACES = 20_000  # Python's time grows with the square of an f-string's fiel
 _NAME = re.compile(r"\.(?:py[w3]?|ipynb)(?: ?\(\d+\))?(?:\.txt|\.json)?\s*$", re.IGNORECASE)
 _HEADER = re.compile(r"#[^\S\n]*grader[^\S\n]*:[^\S\n]*(exercise|student)[^\S\n]*=(.*)")
 _SELF_CHECK = re.compile(r"\nif __name__[^\n#]{0,40}#[^\S\n]*grader[^\S\n]*:[^\S\n]*self-check")
+_CHECK_START = re.compile(r"\n[ \t]+def _self_check\(")
+_CHECK_END = re.compile(r"\n[ \t]+_self_check\(\)[^\n]*")
+_CODE_LINE = re.compile(r"\n[ \t]*+[^\s#]")
 _MARGIN = re.compile(r"\n[^\s#]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
@@ -33,6 +36,7 @@ class Document(Struct, frozen=True):
     name: str
     cells: tuple[tuple[int | None, str], ...]
     header: Header
+    self_check: str = ""  # the text that was left out
 
     @property
     def stem(self) -> str:
@@ -105,7 +109,9 @@ def _open(file: File) -> Document:
     found = [pair for _number, code in cells for pair in _HEADER.findall(code)]
     said = {key: value.strip() or None for key, value in reversed(found)}
     header = Header(said.get("exercise"), said.get("student"))
-    return Document(file.name, tuple((n, _without_self_check(code)) for n, code in cells), header)
+    left_out: list[str] = []
+    kept = tuple((number, _without_self_check(code, left_out)) for number, code in cells)
+    return Document(file.name, kept, header, "".join(left_out))
 
 
 def _decode(file: File) -> str:
@@ -127,7 +133,7 @@ def _tidy(text: str) -> str:
     return text.encode("utf-8", "replace").decode("utf-8")
 
 
-def _without_self_check(code: str) -> str:
+def _without_self_check(code: str, left_out: list[str]) -> str:
     """The lines that follow it keep their numbers."""
     code = "\n" + code
     kept, position = [], 0
@@ -135,8 +141,23 @@ def _without_self_check(code: str) -> str:
         kept.append(code[position : found.start()])
         after = _MARGIN.search(code, found.end())
         position = after.start() if after else len(code)
-        kept.append("\n" * code.count("\n", found.start(), position) if after else "\n")
+        left_out.append(code[found.start() : position])
+        added = _added_to(left_out[-1])
+        kept.append(added if after else added.rstrip("\n") + "\n")
     return ("".join(kept) + code[position:])[1:]
+
+
+def _added_to(block: str) -> str:
+    """What the student typed around the self-check's function, on the same lines. An editor
+    indents whatever is typed at the end of the stub."""
+    start, end = _CHECK_START.search(block), _CHECK_END.search(block)
+    head = block[block.index("\n", 1) : start.start()] if start else ""
+    tail = block[end.end() :] if end and (not start or start.end() < end.start()) else ""
+    head, tail = (
+        '\nif __name__ == "__main__":' + part if _CODE_LINE.search(part) else ""
+        for part in (head, tail)
+    )
+    return head + "\n" * (block.count("\n") - (head + tail).count("\n")) + tail
 
 
 def _refuse_long(codes: list[str]) -> None:

@@ -2,12 +2,13 @@
 statement is needed and is not safe."""
 
 import ast
-import builtins
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from grader.course.records import Task
+from grader.submission import shadows
 from grader.submission.hints import with_quoted_hints
 from grader.submission.pieces import Piece, assigned
 from grader.submission.records import Statement, reachable
@@ -38,10 +39,16 @@ _Node = tuple[str, str | int]
 
 
 def statements(
-    pieces: Sequence[Piece], wanted: Iterable[str], given: Collection[str], own: Container[str]
+    pieces: Sequence[Piece],
+    wanted: Collection[str],
+    task: Task,
+    own: Container[str],
+    called: Collection[str] = (),
 ) -> tuple[Statement, ...]:
-    """What the sandbox runs. `own` names the student's modules."""
-    needed = _needed(pieces, wanted, given, own)
+    """What the sandbox runs. `own` names the student's modules; other files call `called`."""
+    given = task.given
+    needed = _needed(pieces, wanted, given.keys() - stated(task), stated(task), own)
+    hidden = _hidden(pieces, wanted, given, called)
     future = any(piece.source == _FUTURE for piece in pieces)
     found: list[Statement] = []
     late: list[Statement] = []
@@ -59,6 +66,9 @@ def statements(
         source = with_quoted_hints(piece, every=future)
         statement = Statement(source, piece.line, safe, idle, tuple(sorted(piece.binds)))
         constant = safe and not idle and isinstance(node, ast.Assign) and not piece.reads
+        for name in sorted(hidden.keys() & (piece.binds | piece.changes)) if hidden else ():
+            found.append(shadows.put_aside(name, hidden[name], piece.line))
+            joinable = False
         # Trial code that touches given data waits until all else has seen the real data.
         if idle and (late or not piece.reads.isdisjoint(given) or touches_given):
             late.append(statement)
@@ -67,7 +77,28 @@ def statements(
         else:
             found.append(statement)
             joinable = constant
-    return (*found, *late, *_unshadow(pieces, wanted), *_redefine(pieces, found))
+    return (*found, *late, *(shadows.put_back(*pair) for pair in sorted(hidden.items())))
+
+
+def stated(task: Task) -> set[str]:
+    """The given data of hand calculations. Answers may be worked out from a changed copy, so
+    these names are the student's own variables until the file is loaded."""
+    return {name for e in task.exercises if e.kind == "calculation" for name in e.given}
+
+
+def _hidden(
+    pieces: Sequence[Piece], wanted: Collection[str], given: Iterable[str], called: Collection[str]
+) -> dict[str, str]:
+    names = shadows.rebound(pieces).difference(given)
+    found = dict.fromkeys(names.intersection(wanted, called), "__call__")
+    # The sandbox itself looks after the graded functions.
+    if names := names.difference(found if called else wanted):
+        reads: dict[str, set[str]] = defaultdict(set)
+        for piece in pieces:
+            for name in piece.binds:
+                reads[name] |= piece.reads
+        found |= shadows.hidden(pieces, names, reachable(reads, wanted))
+    return found
 
 
 def uses(pieces: Iterable[Piece]) -> dict[str, frozenset[str]]:
@@ -87,13 +118,17 @@ def uses(pieces: Iterable[Piece]) -> dict[str, frozenset[str]]:
 
 
 def _needed(
-    pieces: Sequence[Piece], wanted: Iterable[str], given: Container[str], own: Container[str]
+    pieces: Sequence[Piece],
+    wanted: Iterable[str],
+    given: Container[str],
+    changeable: Iterable[str],
+    own: Container[str],
 ) -> set[int]:
     """One search through a graph. A name is "needed" when its value matters, and "exposed" when
     whoever reads it may change something that is needed."""
     edges: dict[_Node, list[_Node]] = defaultdict(list)
     start: list[_Node] = [("needed", name) for name in wanted]
-    for name in _FILES:
+    for name in (*_FILES, *changeable):
         edges["needed", name].append(("exposed", name))
     for name in _DYNAMIC:
         edges["needed", name].append(("everything", ""))
@@ -167,33 +202,3 @@ def _join(first: Statement, second: Statement) -> Statement | None:
 
 def _may_fail(source: str) -> bool:
     return any(sign in source for sign in "{-+~")
-
-
-def _unshadow(pieces: Sequence[Piece], wanted: Iterable[str]) -> list[Statement]:
-    """`sum = 0` in the trial code at the end of a file must not break the functions above."""
-    called = {
-        node.func.id
-        for name in {n for p in pieces if not isinstance(p.node, DEFINITIONS) for n in p.binds}
-        & (vars(builtins).keys() - set(wanted))
-        for piece in pieces
-        if name in piece.reads and isinstance(piece.node, DEFINITIONS)
-        for node in ast.walk(piece.node)
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name
-    }
-    # A function has `__call__`; the built-in `callable` may itself be shadowed.
-    undo = "try: {0}.__call__\nexcept AttributeError: del {0}"
-    return [Statement(undo.format(name), 1, safe=True) for name in sorted(called)]
-
-
-def _redefine(pieces: Sequence[Piece], found: Sequence[Statement]) -> list[Statement]:
-    """Nor must `square = square(3)` take a helper away from them."""
-    spoilt: set[str] = set()
-    for piece in pieces:
-        match assigned(piece.node):
-            case ast.Call(ast.Name(name)) if piece.binds == {name}:
-                spoilt.add(name)
-            case _:
-                spoilt -= piece.binds
-    lines = {min(p.binds): p.line for p in pieces if isinstance(p.node, FUNCTIONS)}
-    again = {(name, lines[name]) for name in spoilt & lines.keys()}
-    return [s for s in found if again and s.safe and s.binds and (s.binds[0], s.line) in again]

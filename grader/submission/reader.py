@@ -1,14 +1,15 @@
 """From files to a Submission."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from grader.course.records import Task
 from grader.errors import InputError
-from grader.i18n import Catalogue
+from grader.i18n import Catalogue, Text
 from grader.results import Feedback, Part, Source
-from grader.submission import needs, several, versions
+from grader.submission import needs, several, trials, versions
 from grader.submission.explain import explain
 from grader.submission.files import Document, common_header, is_submission_name, open_all
 from grader.submission.pieces import FILENAME, cut, refuse_many
@@ -25,10 +26,9 @@ def read(files: Sequence[File], task: Task) -> Submission:
     documents, refusals = open_all(files)
     program = any(exercise.kind == "program" for exercise in task.exercises)
     documents, modules, source = _arrange(documents, program)
-    # A variant's data tells whose it is, so it stays, as idle code. Other given data is dropped.
-    stated = {name for e in task.exercises if e.kind == "calculation" for name in e.given}
+    # A variant's data tells whose it is, so it stays. Other given data is dropped.
     answers = [name for e in task.exercises if e.kind == "calculation" for name in e.names]
-    works = _parse(documents, task.given.keys() - stated, answers)
+    works = _parse(documents, task.given.keys() - needs.stated(task), answers)
     if not program:
         _refuse_prose(documents, works)
     work = works[0] if len(works) == 1 else several.merge(documents, works, modules, task)
@@ -37,6 +37,7 @@ def read(files: Sequence[File], task: Task) -> Submission:
     }
     submission = _settle(work, task, modules, source)
     left_out = [_("{reason} This file was left out.", reason=text) for text in refusals]
+    left_out += _buried(documents, answers, submission)
     submission = replace(
         submission,
         header=common_header(documents),
@@ -48,6 +49,24 @@ def read(files: Sequence[File], task: Task) -> Submission:
         notes=(*(Feedback("remark", text) for text in left_out), *submission.notes),
     )
     return _as_program(submission) if program else submission
+
+
+def _buried(documents: Sequence[Document], answers: Sequence[str], read: Submission) -> list[Text]:
+    """Answers that are missing because they were typed in the middle of the self-check."""
+    blank = [name for name in answers if read.written.get(name, "") in versions.BLANK]
+    text = "".join(document.self_check for document in documents) if blank else ""
+    typed = set(re.findall(r"\n[ \t]++(\w++)[ \t]*=(?!=)", text))
+    defined = {name for s in read.statements for name in s.binds} - read.untouched if typed else ()
+    names = ", ".join(f"`{name}`" for name in blank if name in typed and name not in defined)
+    if not names:
+        return []
+    return [
+        _(
+            "What you wrote for {names} is inside the self-check, which is not graded. "
+            "Move it above the self-check, to the start of a line.",
+            names=names,
+        )
+    ]
 
 
 def _arrange(
@@ -119,6 +138,7 @@ def _settle(work: Work, task: Task, modules: Collection[str], source: Source) ->
     graded = {name for exercise in exercises for name in exercise.names}
     answers = {name for e in exercises if e.kind == "calculation" for name in e.names}
     functions = {d.name for e in exercises for d in e.definitions if d.kind != "constant"}
+    trials.spare_answers(work, task, answers, functions)
     written = versions.take_answers(work, answers, given) if answers else {}
     broken, untouched = versions.settle(work, graded, functions)
     blank = {name for name, text in written.items() if text in versions.BLANK}
@@ -129,7 +149,7 @@ def _settle(work: Work, task: Task, modules: Collection[str], source: Source) ->
     told = [broken[name] for name in marked & broken.keys()]
     return Submission(
         source=source,
-        statements=needs.statements(work.pieces, graded, given, modules),
+        statements=needs.statements(work.pieces, graded, task, modules),
         broken=broken,
         untouched=frozenset(untouched),
         written=written,

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.course.records import Task
-from grader.submission import needs
+from grader.submission import needs, shadows
 from grader.submission.files import Document
 from grader.submission.pieces import Piece, cut, parse
 from grader.submission.records import Statement, reachable
@@ -73,7 +73,9 @@ def module_statements(
     if any("*" in piece.binds for piece in importing):
         wanted |= {name for piece in others for name in piece.reads}
     wanted |= {name for exercise in task.everything for name in exercise.names}
-    found = needs.statements(module.pieces, wanted, task.given, own)
+    called = shadows.called(others)
+    called |= {d.name for e in task.everything for d in e.definitions if d.kind != "constant"}
+    found = needs.statements(module.pieces, wanted, task, own, called)
     return tuple(statement for statement in found if not statement.idle)
 
 
@@ -151,10 +153,10 @@ def _rename_clashes(
         clashes = {name for name, own in sources.items() if seen.setdefault(name, own) != own}
         clashes |= imported.intersection(graded) - defined
         names = {name: f"{name}_in_file_{index + 1}" for name in clashes}
-        files[index] = [new for piece in pieces for new in _rename(piece, names)]
+        files[index] = [new for piece in pieces for new in rename(piece, names)]
 
 
-def _rename(piece: Piece, names: Mapping[str, str]) -> list[Piece]:
+def rename(piece: Piece, names: Mapping[str, str]) -> list[Piece]:
     if names.keys().isdisjoint(piece.binds | piece.reads | piece.changes):
         return [piece]
     rows = [row.encode() for row in piece.source.split("\n")]

@@ -4,9 +4,11 @@ stub. Between real versions, the last wins, as in Python."""
 import ast
 import re
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from msgspec import Struct
 
+from grader.names import fold
 from grader.results import Feedback
 from grader.submission.needs import is_literal
 from grader.submission.pieces import MAX_STATEMENTS, Piece, assigned, parse, segment, targets
@@ -14,7 +16,7 @@ from grader.submission.records import Fault
 from grader.submission.scopes import DEFINITIONS, FUNCTIONS
 
 BLANK = ("...", "")
-_ANSWER = re.compile(r"(?m)^(\w++)[ \t]*+([≈≃]|=(?!=))")
+_ANSWER = re.compile(r"(?m)^([\w\u0300-\u036f]++)[ \t]*+([≈≃]|=(?!=))")
 _COMMENT = re.compile(r"""("[^"\n]{0,200}"|'[^'\n]{0,200}')|#.*""")
 
 
@@ -82,19 +84,33 @@ def settle(
 
 
 def tidy_answers(code: str, names: Collection[str]) -> str:
-    """`total ≈ 3` and `Total = 3` are `total = 3`, unless `Total` is a variable of its own."""
-    spellings = {name.lower(): name for name in names}
+    """`total ≈ 3`, `Total = 3` and `totál = 3` are `total = 3`, unless `total` has its own."""
+    spellings = {_folded(name): name for name in names}
+
+    @cache
+    def mentions(pattern: str) -> int:
+        return len(re.findall(pattern, _uncomment(code) or ""))
 
     def tidy(found: re.Match[str]) -> str:
-        typed, name = found[1], spellings.get(found[1].lower())
+        typed = found[1]
+        name = typed if typed in names else spellings.get(_folded(typed))
         if not name or (typed, found[2]) == (name, "="):
             return found[0]
-        answered = re.search(rf"(?m)^{name}[ \t]*=(?![ \t]*\.\.\.)", code)
-        if typed != name and (answered or len(re.findall(rf"\b{typed}\b", code)) > 1):
+        if typed == name:
+            return f"{name} ="
+        if mentions(rf"(?m)^{name}[ \t]*=(?![ \t]*\.\.\.)"):
             return found[0]
-        return f"{name} ="
+        if mentions(rf"(?<!\w){typed}(?!\w)") == 1:
+            return f"{name} ="
+        # Other code uses the student's spelling, so that must stay defined too.
+        in_use = mentions(rf"\b{name}\b(?![ \t]*=[ \t]*\.\.\.)")
+        return found[0] if in_use else f"{name} = {typed} ="
 
     return _ANSWER.sub(tidy, code, count=MAX_STATEMENTS)
+
+
+def _folded(name: str) -> str:
+    return name.lower() if name.isascii() else fold(name)
 
 
 def take_answers(work: Work, names: Collection[str], given: Collection[str]) -> dict[str, str]:
@@ -110,7 +126,7 @@ def take_answers(work: Work, names: Collection[str], given: Collection[str]) -> 
         pairs = {} if piece.binds.isdisjoint(names) else _sides(piece)
         runs = not (pairs and piece.reads and _is_bare_words(piece, known))
         typed += [(piece.line, name, text, runs) for name, text in pairs.items() if name in names]
-        typed += [(piece.line, n, None, True) for n in _reworked(piece, names) if n not in pairs]
+        typed += [(piece.line, n, None, True) for n in reworked(piece, names) if n not in pairs]
     written: dict[str, str | None] = {}
     void = {}  # up to this line, assignments would leave a stale value, or fail
     for line, name, text, runs in sorted(typed, key=lambda entry: entry[0]):
@@ -160,7 +176,7 @@ def _sides(piece: Piece) -> dict[str, str]:
     }
 
 
-def _reworked(piece: Piece, names: Collection[str]) -> set[str]:
+def reworked(piece: Piece, names: Collection[str]) -> set[str]:
     """Answers that code goes on to change: only running it can tell their value."""
     if isinstance(piece.node, DEFINITIONS):
         return set()
