@@ -128,8 +128,8 @@ def _changes(node: Node) -> Iterator[Node]:
             for near in (round(value + 1, 12), round(value - 1, 12)):
                 positive = ast.Constant(abs(near))
                 yield ast.UnaryOp(ast.USub(), positive) if near < 0 else positive
-        case ast.Constant(value=str(text)):
-            yield ast.Constant(text + "X")
+        case ast.Constant(value=str()):
+            yield ast.Constant("XXX")  # not a near miss, which a label may be forgiven
         case ast.Subscript(slice=ast.Slice() as part):
             yield from _slices(node, part)
         case ast.Call():

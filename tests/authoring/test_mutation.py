@@ -19,7 +19,7 @@ def keys(source):
         ("x = a < b", ["a < b -> a <= b", "a < b -> a > b"]),
         ("x = not a", ["x = not a -> x = a"]),
         ("x = 0", ["x = 0 -> x = 1", "x = 0 -> x = -1"]),
-        ("x = 'é'", ["x = 'é' -> x = 'éX'"]),
+        ("x = 'é'", ["x = 'é' -> x = 'XXX'"]),
         ("x = a[:k]", ["a[:k] -> a", "a[:k] -> a[:k + 1]", "a[:k] -> a[:k - 1]"]),
         ("x = min(a)", ["min(a) -> a", "min(a) -> max(a)"]),
         ("x = a.lower()", ["a.lower() -> a"]),
