@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from grader.calculation import form_file
+from grader.calculation import form_file, reading
 from grader.classroom.gradebook import files_digest
 from grader.classroom.records import Attempt, Student
 from grader.course.records import Course, Task
@@ -15,7 +15,7 @@ from grader.i18n import Catalogue
 from grader.portal.assignments import Assignment
 from grader.portal.refusals import Refusal
 from grader.portal.site import Site
-from grader.submission import File, is_submission_name
+from grader.submission import File, is_submission_name, read
 from grader.submission.files import common_header, open_all
 
 _ = Catalogue("portal")
@@ -48,6 +48,10 @@ def _is_form(file: File) -> bool:
     return file.data.startswith(_FORM)
 
 
+def without_forms(files: Sequence[File]) -> list[File]:
+    return [file for file in files if not _is_form(file)]
+
+
 def assemble(
     site: Site,
     assignment: Assignment,
@@ -69,16 +73,44 @@ def assemble(
         if not code:
             raise InputError(_("There is nothing to hand in. Choose a file, or write your work."))
         return code
-    if not code and not all(e.calculation for e in task.exercises):
-        # Correcting a calculation must not lose the marks of the functions.
-        code = [file for file in last_files(site, pupil, task) if not _is_form(file)]
+    only_answers = all(e.calculation for e in task.exercises)
+    if not code and not (only_answers and all(answer.strip() for answer in answers.values())):
+        # Correcting one answer must not lose the marks of the functions, or of the other answers.
+        code = without_forms(last_files(site, pupil, task))
     forms = _forms(site.task_for(assignment, pupil), answers)
-    if both := {file.name.casefold() for file in code} & {file.name.casefold() for file in forms}:
+    both = {file.name.casefold() for file in code} & {file.name.casefold() for file in forms}
+    if both and not only_answers:
         text = _("`{name}` and the form answer the same exercise. Use only one.", name=min(both))
         raise InputError(text)
     files = code + [File(_LAST + form.name, form.data) if code else form for form in forms]
     open_all(files)
     return files
+
+
+def contradicted(task: Task, before: Sequence[File], files: Sequence[File]) -> list[str]:
+    """The answers that the pupil has changed in their file, but left in the form as the last
+    attempt filled it in. The form would win, and nothing tells which of the two is meant."""
+    earlier = typed_answers(before)
+    left = {name: text for name, text in typed_answers(files).items() if earlier.get(name) == text}
+    if not left or without_forms(files) == without_forms(before):
+        return []
+    old, new = _written(before, task), _written(files, task)
+    calculations = [e.calculation for e in task.exercises if e.calculation]
+    return [
+        a.name
+        for a in (answer for calculation in calculations for answer in calculation.answers)
+        if a.name in left
+        and not reading.is_blank(None, text := new.get(a.name, ""))
+        and text != old.get(a.name)
+        and reading.read(a.kind, None, text, {}) != reading.read(a.kind, None, left[a.name], {})
+    ]
+
+
+def _written(files: Sequence[File], task: Task) -> Mapping[str, str]:
+    try:
+        return read(without_forms(files), task).written
+    except InputError:  # the form came alone
+        return {}
 
 
 def _check(files: Sequence[File], task: Task, course: Course) -> None:

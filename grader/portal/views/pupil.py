@@ -43,14 +43,14 @@ def sign_out(visit: Visit) -> Response:
 def work(visit: Visit, assignment: Assignment) -> Response:
     site, pupil, task = visit.site, visit.pupil, assignment.task
     calculations = [e for e in task.exercises if e.calculation]
+    last = handing.last_files(site, pupil, task) if calculations else ()
     return visit.page(
         "work.html",
         task=site.task_for(assignment, pupil),
         standing=feedback.standing(site, assignment, pupil, assignment.level),
         calculations=calculations,
-        answers=handing.typed_answers(
-            handing.last_files(site, pupil, task) if calculations else ()
-        ),
+        answers=handing.typed_answers(last),
+        has_file=bool(handing.without_forms(last)),
         solutions=feedback.solutions(site, assignment, pupil),
         most_bytes=handing.MOST_BYTES,
         too_large=too_large(handing.MOST_BYTES),
@@ -89,6 +89,14 @@ def hand_in(visit: Visit, assignment: Assignment) -> Response:
     ]
     answers = {n: visit.text(ANSWER + n) for e in task.exercises if e.calculation for n in e.names}
     files = handing.assemble(site, assignment, pupil, uploads, visit.text("code"), answers)
+    ask = any(answers.values()) and not visit.text("warned")
+    if ask and (names := handing.contradicted(task, handing.last_files(site, pupil, task), files)):
+        text = _(
+            "Nothing was handed in: your file changes {names}, but the form still has your "
+            "earlier answer. Empty a field to use your file's answer, then give your file again.",
+            names=", ".join(f"`{name}`" for name in names),
+        )
+        raise Refusal(409, text)
     attempt = handing.accept(site, task, pupil, files)
     return redirect(f"/work/{task.id}/attempts/{attempt.id}")
 
