@@ -93,7 +93,53 @@ def test_code_and_form_make_one_attempt(group):
     right = typed("Eleve A")
     assert mark(stub) == 3
     assert mark(None, **right) == 8  # the code is kept
-    assert mark(stub + "d_A = 99\nprediction_k1 = 'Poire'\n", **right) == 8  # the form wins
+    assert (
+        mark(stub + "d_A = 99\nprediction_k1 = 'Poire'\n", warned="1", **right) == 8
+    )  # the form wins
     assert mark(stub + solution("Eleve A"), **{"answer-d_A": right["answer-d_A"]}) == 8
     assert mark(stub + solution("Eleve A"), **{"answer-d_A": "99"}) < 8
     assert mark(stub + solution("Eleve A"), **dict.fromkeys(right, "")) == 8
+
+
+def test_an_answer_left_in_the_form_does_not_silently_undo_a_corrected_file(group):
+    board, pupil = group.assign("kppv", variants="on", limit=9), group.pupil("Eleve A")
+    right = typed("Eleve A")
+
+    def send(source, **fields):
+        return pupil.send_form("/work/kppv", {"files": ("kppv.py", source.encode())}, **fields)
+
+    left = right | {"answer-d_A": "99"}
+    assert send(DISTANCE + "d_B = 7\nd_C = ...\n", **left).status_code == 200
+    assert send(DISTANCE + "d_B = 7\nd_C = ...\n# edited\n", **left).status_code == 200
+    page = send(DISTANCE + solution("Eleve A"), **left)
+    assert page.status_code == 409 and "your file changes d_A , but" in text(page)
+    assert "Attempts left: 7" in text(page) and 'name="warned"' in page.text
+    send(DISTANCE + solution("Eleve A"), warned="1", **left | {"answer-d_A": ""})
+    assert group.teacher.marks(board)["Eleve A"] == 8
+
+
+def test_correcting_one_answer_in_the_form_keeps_the_others_of_the_file(group):
+    board, right = group.assign("fruits", variants="on"), typed("Eleve A")
+    pupil, other = group.pupil("Eleve A"), group.pupil("Eleve B")
+    stub = pupil.get("/work/fruits/stub/fruits.py").text
+    for wrong in ("99", "0,05"):
+        pupil.hand_in(stub + solution("Eleve A") + f"d_A = {wrong}\n", "fruits")
+        assert group.teacher.marks(board)["Eleve A"] < 20
+        assert "keeps the answer of your last file" in pupil.read("/work/fruits")
+        pupil.do("/work/fruits", **dict.fromkeys(right, "") | {"answer-d_A": right["answer-d_A"]})
+        assert group.teacher.marks(board)["Eleve A"] == 20
+
+    other.hand_in(stub + solution("Eleve A"), "fruits")  # held; a whole form leaves it behind
+    other.do("/work/fruits", **typed("Eleve B"))
+    assert group.teacher.marks(board)["Eleve B"] == 20
+
+
+def test_an_ungraded_attempt_is_listed_when_an_earlier_one_counts_as_best(group):
+    board, pupil = group.assign("kppv", variants="on", keep="best"), group.pupil("Eleve B")
+    pupil.hand_in("def distance(pokemon, cible):\n    return 1\n", "kppv")
+    assert "To look at" not in group.teacher.settled(board)
+    pupil.hand_in(group.pupil("Eleve A").get("/work/kppv/stub/kppv.py").text + DISTANCE, "kppv")
+    assert "Eleve B — Attempt 2 has no mark" in group.teacher.settled(board)
+    assert "Attempt 2 has no mark" in group.teacher.read(board + "/exports")
+    group.teacher.do(group.pages()["Eleve B"] + "/work/kppv/mark", **{"mark-distance": "3"})
+    assert "To look at" not in group.teacher.read(board)

@@ -14,6 +14,8 @@ from grader.i18n import Text
 from grader.portal import assets
 from grader.portal.access import FORM_BYTES, Routes
 from grader.portal.assignments import Assignment
+from grader.portal.moodle import numbered
+from grader.portal.passed_over import passed_over
 from grader.portal.refusals import not_found
 from grader.portal.stuck import stuck
 from grader.portal.visit import Visit, download, redirect
@@ -61,7 +63,7 @@ def _now(visit: Visit, assignment: Assignment) -> dict[str, Any]:
         "spread": insights.spread(sheet),
         "mistakes": [struggle for struggle in insights.struggles(sheet) if struggle.mistake],
         "stuck": stuck(sheet.rows, attempts, assignment.task),
-        "attention": attention(sheet),
+        "attention": attention(sheet) + passed_over(sheet, attempts),
         "waiting": len(waiting),
         "stale": sum(not (attempt.pending or attempt.id in waiting) for attempt in due),
         "projected": "projected" in visit.query,
@@ -100,7 +102,8 @@ def exports(visit: Visit, group: Class, assignment: Assignment) -> Response:
         "exports.html",
         group=group,
         assignment=assignment,
-        exports=available(sheet),
+        exports=available(numbered(sheet)),
+        doubts=passed_over(sheet, book.class_attempts(*ours)),
         blank=[row for row in sheet.rows if row.status in ("pending", "not_graded")],
         left_off=lms.left_off_worksheet(sheet) if book.document(*ours, "worksheet") else [],
         canvas=(book.document(*ours, "canvas") or b"").decode(errors="replace"),
@@ -109,7 +112,7 @@ def exports(visit: Visit, group: Class, assignment: Assignment) -> Response:
 
 @routes.get(BOARD + "/exports/{name}")
 def export(visit: Visit, group: Class, assignment: Assignment, name: str) -> Response:
-    sheet = visit.site.sheet(assignment)
+    sheet = numbered(visit.site.sheet(assignment))
     for found in available(sheet):
         if found.file == name:
             data = found.data(sheet, visit.lang)
