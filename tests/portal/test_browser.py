@@ -100,6 +100,8 @@ def test_the_teachers_journey(window, bundled):
     shows(page, "1 of 1")  # without reloading
 
     follow(page, "Eleve A")
+    # The extension comes last: it must not be hidden in a column that scrolls by itself.
+    assert page.locator("aside").evaluate("a => a.scrollHeight <= a.clientHeight")
     page.get_by_label("Final mark").fill("12,5")
     page.get_by_label("Comment for the pupil").fill("One step is missing.")
     press(page, "Save")

@@ -1,5 +1,6 @@
 """Work that was handed in elsewhere: an LMS's zip, or a gradebook made by `grader batch`."""
 
+import zipfile
 from typing import IO
 
 from starlette.responses import Response
@@ -35,7 +36,7 @@ def grade_zip(visit: Visit) -> Response:
     """Each zip makes a class of its own: an LMS's numbers belong to one assignment."""
     site = visit.site
     task = site.course.task(visit.choice("task", site.course.tasks))
-    source = _file(visit, "zip")
+    source = _zip(visit)
     zip_name = (visit.uploads("zip")[0].filename or "").removesuffix(".zip")[:LONGEST_NAME]
     name = clean_name(visit.text("name").strip() or zip_name or task.id)
     rules = Rules(variants=bool(visit.text("variants")) and has_variants(task))
@@ -63,7 +64,7 @@ def add_zip(visit: Visit, group: Class, assignment: Assignment) -> Response:
     chosen = tuple(path for path in visit.form.getlist("chosen") if isinstance(path, str))
     options = Options(roster=visit.upload("roster"), chosen=chosen, add=True)
     visit.site.assignments.save(group.id, assignment.task.id, assignment.rules)
-    take_in(visit.site.book, group.id, assignment.task, _file(visit, "zip"), options)
+    take_in(visit.site.book, group.id, assignment.task, _zip(visit), options)
     return _grade(visit, assignment)
 
 
@@ -87,6 +88,13 @@ def open_gradebook(visit: Visit) -> Response:
     site.graders.add(site.book.pending(), bulk=True)
     found = [a for id in class_ids for a in site.assignments.of_class(id, site.course)]
     return redirect(board_address(found[0]) if len(found) == 1 else "/teacher")
+
+
+def _zip(visit: Visit) -> IO[bytes]:
+    if not zipfile.is_zipfile(file := _file(visit, "zip")):
+        raise InputError(_("This is not a whole zip. Download it again from your LMS."))
+    file.seek(0)
+    return file
 
 
 def _file(visit: Visit, name: str) -> IO[bytes]:

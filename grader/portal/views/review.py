@@ -78,9 +78,11 @@ def mark(visit: Visit, pupil: Student, assignment: Assignment) -> Response:
         row = _row(sheet, pupil)
         fields = {e.id: (e.title, e.points) for e in task.exercises}
         fields[""] = (_("Final mark"), sheet.marking.scale)
+        # The page said that this attempt came after the teacher's mark: saving confirms the mark.
+        confirmed = row.outdated and row.attempt and visit.text("seen") == str(row.attempt.id)
         for id, (label, most) in fields.items():
             value = visit.decimal(f"mark-{id}", label, 0, most)
-            if value != _overrides(row).get(id):
+            if value != _overrides(row).get(id) or (confirmed and value is not None):
                 sheet.override(pupil.id, value, id)
         if comment != row.comment:
             book.comment(pupil.id, task.id, comment)
