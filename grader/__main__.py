@@ -1,9 +1,9 @@
-import os
 import sys
 
 if __name__ == "__main__":
     # `python -m` puts the current folder first, and it may be full of students' files.
-    sys.path[:] = [path for path in sys.path if path != os.getcwd()]
+    if not sys.flags.safe_path:
+        del sys.path[0]
     from grader.cli import main
 
     main(prog_name="grader")

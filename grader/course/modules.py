@@ -1,10 +1,11 @@
 """Authors' own Python: strategies, `accept` functions, figures. It is trusted, and runs here."""
 
 import importlib
+import io
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -26,7 +27,7 @@ def resolve(exercise: Exercise, dotted: str) -> Any:
     if key not in _resolved:
         module, _dot, name = dotted.rpartition(".")
         try:
-            with _importing_from(exercise.folder):
+            with _importing_from(exercise.folder), redirect_stdout(io.StringIO()):
                 _resolved[key] = getattr(importlib.import_module(module), name)
         except Exception as error:
             text = _(
@@ -63,7 +64,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
 def run_solutions(solutions: Mapping[str, Solution], given: Mapping[str, Any]) -> SimpleNamespace:
     """Everything that these solutions define. Each can import those before it by their id."""
     names: dict[str, Any] = {}
-    with _lock:
+    # A reference may print, and standard output may be carrying a report.
+    with _lock, redirect_stdout(io.StringIO()):
         outer = {id: sys.modules[id] for id in solutions if id in sys.modules}
         try:
             for id, solution in solutions.items():

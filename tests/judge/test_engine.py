@@ -100,6 +100,17 @@ def test_a_students_file_in_the_current_folder_is_not_imported(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_an_authors_prints_stay_out_of_the_report(tmp_path):
+    files = {
+        "exercises/double.yaml": HEAD + "generate: {}\naccept: checks.never",
+        "exercises/checks.py": "print(1)\ndef never(a, b, x, *, reference): return a == b",
+        "solutions/double.py": DOUBLE + "print(2)",
+        "a.py": DOUBLE,
+    }
+    folder = write_files(tmp_path, files)
+    assert check(folder / "a.py", "--exercise", "double", "--course", folder)["score"] == 1
+
+
 def test_without_a_header_the_candidates_are_listed(tmp_path):
     path = write_files(tmp_path, {"a.py": "def vote(v): return 1"}) / "a.py"
     done = run("check", path, "--lang", "en")
