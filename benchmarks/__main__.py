@@ -7,15 +7,18 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import authoring, grading
+from benchmarks import authoring, classroom, grading, portal
 from benchmarks.timing import CORES
 
 PARTS = {
     "batch": grading.batches,
+    "class": classroom.a_class,
+    "crowd": classroom.a_crowd,
     "check": grading.checks,
     "start": authoring.start_up,
     "suite": authoring.adopted_suite,
     "verify": authoring.verify,
+    "portal": portal.portal,
     "sklearn": grading.scikit_learn,
 }
 

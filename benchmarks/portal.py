@@ -1,24 +1,19 @@
-"""The portal under load, on loopback: `python -m benchmarks.portal`.
+"""The portal under load, on loopback.
 
 It starts the real `grader serve`, and pupils hand in distinct answers to `kppv`, each on their own
 numbers, while the teacher's live grid is open. A time runs from the instant the pupil meant to
-upload to the last byte of their report. The exit status is 1 if a target is missed.
+upload to the last byte of their report.
 """
 
-import argparse
 import http.client
-import json
 import os
 import re
 import statistics
 import subprocess
-import sys
-import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from pathlib import Path
 from random import Random
 from urllib.parse import urlencode
 
@@ -26,10 +21,11 @@ import psutil
 
 import grader
 from benchmarks import submissions
-from benchmarks.timing import CORES, GRADER
+from benchmarks.timing import GRADER, row
 from grader.calculation import answer_file, personalise
 from grader.paths import BUNDLED
 
+PUPILS, LOOPS, SECONDS = 300, 5, 10
 BOARD = "/teacher/classes/1/work/kppv"
 RULES = {"listed": "on", "variants": "on", "zone": "UTC", "feedback": "full", "keep": "last"}
 BOUNDARY = "portal-benchmark"
@@ -188,46 +184,23 @@ def lost_by_a_kill(server, data, teacher, pupils, sources, seconds):
                 lost += pupil.get(attempt + "/files/0") != source
             except AssertionError:
                 lost += 1
-    unanswered = sum(bool(attempt and took is None) for attempt, took in outcomes)
-    return {"acknowledged": len(received), "report_not_yet_sent": unanswered, "lost": lost}
+    return lost, len(received)
 
 
-def milliseconds(times):
-    cuts = statistics.quantiles(times, n=20, method="inclusive")
-    figures = {"median": cuts[9], "p95": cuts[18], "max": max(times)}
-    return {f"{name}_ms": round(1000 * value) for name, value in figures.items()}
-
-
-def measure(data, count, loops, seconds):
-    first = list(own_files(min(count, 100), 0, 1))
-    second, third = (list(own_files(count, loops, seed)) for seed in (2, 3))
-    with closing(Server(data)) as server:
-        teacher, pupils = set_up(server, count)
+def portal(work, seed):
+    os.environ["GRADER_CONFIG"] = str(work / "config")
+    first = list(own_files(100, 0, seed))
+    second, third = (list(own_files(PUPILS, LOOPS, seed + n)) for n in (1, 2))
+    with closing(Server(work / "data")) as server:
+        teacher, pupils = set_up(server, PUPILS)
         server.wait_until_idle()
-        figures = {"cores": CORES, "alone": milliseconds(alone(pupils, first))}
-        before = server.cpu()
-        times = [took for _attempt, took in rush(teacher, pupils, second, seconds)]
+        one = statistics.median(alone(pupils, first))
+        row("Portal, upload to report, median", f"{1000 * one:.0f} ms", "100 ms", one < 0.1)
+        times = [took for _attempt, took in rush(teacher, pupils, second, SECONDS)]
         assert None not in times
-        used = [1000 * (b - a) / count for a, b in zip(before, server.cpu(), strict=True)]
-        figures["rush"] = milliseconds(times) | {"pupils": count, "loops": loops}
-        figures["cpu_ms_per_upload"] = {"server": round(used[0], 1), "workers": round(used[1], 1)}
-        figures["kill"] = lost_by_a_kill(server, data, teacher, pupils, third, seconds)
-    return figures
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pupils", type=int, default=300)
-    parser.add_argument("--loops", type=int, default=5, help="how many of them loop for ever")
-    parser.add_argument("--seconds", type=float, default=10, help="within which they all upload")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["GRADER_CONFIG"] = str(Path(folder, "config"))
-        figures = measure(Path(folder, "data"), options.pupils, options.loops, options.seconds)
-    print(json.dumps(figures, indent=2))
-    met = figures["alone"]["median_ms"] < 100 and figures["rush"]["p95_ms"] < 1000
-    return 0 if met and figures["kill"]["acknowledged"] and not figures["kill"]["lost"] else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        slow = statistics.quantiles(times, n=20, method="inclusive")[18]
+        name = f"Portal, {PUPILS} pupils in {SECONDS} s with {LOOPS} endless loops, 95th percentile"
+        row(name, f"{1000 * slow:.0f} ms", "1 s", slow < 1)
+        lost, received = lost_by_a_kill(server, work / "data", teacher, pupils, third, SECONDS)
+    measured = f"{lost} lost of {received} acknowledged"
+    row("Portal, `kill -9` under that load", measured, "none", received > 0 and not lost)
