@@ -1,7 +1,7 @@
 """From scores to marks. This is the only place that decides a student's final mark:
 
-1. the attempt that counts is the last one, or the best;
-2. the teacher's points for an exercise replace the computed ones;
+1. the teacher's points for an exercise replace the computed ones;
+2. the attempt that counts is the last one, or the one that is then the best;
 3. the total goes on the teacher's scale, and is rounded once;
 4. the teacher's own total replaces all that, unrounded;
 5. otherwise someone who handed in nothing, or who has an ungraded exercise, has no mark: never 0.
@@ -14,6 +14,7 @@ from functools import cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Attempt, ExerciseSummary, Marking, Review, Student
@@ -30,7 +31,7 @@ class Row(Struct, frozen=True, kw_only=True):
     student: Student
     label: str  # the student's name, told apart from any namesake's
     attempt: Attempt | None  # the one that counts
-    attempts: int
+    attempts: int = 0
     status: Status
     mark: float | None  # final, on the scale
     computed: float | None  # what it would be without the teacher's decisions
@@ -44,6 +45,13 @@ class Row(Struct, frozen=True, kw_only=True):
         return (
             next((e for e in self.attempt.exercises if e.id == id), None) if self.attempt else None
         )
+
+    def adjusted(self, marking: Marking) -> dict[str, float | None]:
+        """The teacher's marks in the task's own points, as a report shows them."""
+        points = {id: self.points[id] for id in self.overrides if id}
+        if "" in self.overrides and self.attempt:
+            points[""] = (self.mark or 0) * self.attempt.max_score / marking.scale
+        return points
 
     @property
     def outdated(self) -> bool:
@@ -106,14 +114,6 @@ def labels(students: Sequence[Student]) -> list[str]:
     ]
 
 
-def counted(attempts: Sequence[Attempt], marking: Marking) -> Attempt | None:
-    """The attempt that counts. For `best`, the latest of the best among those that have a mark."""
-    marked = [a for a in reversed(attempts) if a.score is not None]
-    if marking.keep == "best" and marked:
-        return max(marked, key=lambda a: (a.score or 0) / (a.max_score or 1))
-    return attempts[-1] if attempts else None
-
-
 def on_scale(score: float | None, out_of: float, marking: Marking) -> float | None:
     if score is None:
         return None
@@ -133,7 +133,27 @@ def make_row(
     attempts: Sequence[Attempt],
     history: Sequence[Review],
 ) -> Row:
-    attempt = counted(attempts, marking)
+    """For `best`, the latest of the best among the attempts whose points are all known."""
+    last = _row(student, label, task, marking, attempts[-1] if attempts else None, history)
+    rows = [last]
+    if marking.keep == "best":
+        rows += [_row(student, label, task, marking, a, history) for a in reversed(attempts[:-1])]
+    best = max((row for row in rows if row.total is not None), key=_share, default=last)
+    return replace(best, attempts=len(attempts))
+
+
+def _share(row: Row) -> float:
+    return (row.total or 0) / ((row.attempt.max_score if row.attempt else 0) or 1)
+
+
+def _row(
+    student: Student,
+    label: str,
+    task: Task,
+    marking: Marking,
+    attempt: Attempt | None,
+    history: Sequence[Review],
+) -> Row:
     # A result from before the task changed is marked out of its own points.
     graded = attempt.exercises if attempt else ()
     limits = {e.id: e.max_score for e in graded} or {e.id: e.points for e in task.exercises}
@@ -152,7 +172,6 @@ def make_row(
         student=student,
         label=label,
         attempt=attempt,
-        attempts=len(attempts),
         status=_status(mark, attempt, bool(overrides)),
         mark=mark,
         computed=on_scale(attempt.score, attempt.max_score, marking) if attempt else None,

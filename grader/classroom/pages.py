@@ -75,9 +75,7 @@ class Reports:
             return zlib.decompress(kept)
         if (result := book.result(attempt.id)) is None:  # deleted since the sheet was made
             return b""
-        adjusted = {id: row.points[id] for id in row.overrides if id}
-        if "" in row.overrides:
-            adjusted[""] = (row.mark or 0) * attempt.max_score / self.sheet.marking.scale
+        adjusted = row.adjusted(self.sheet.marking)
         return self._page("body.html", result=result, comment=row.comment, adjusted=adjusted)
 
     def _page(self, template: str, **values: Any) -> bytes:

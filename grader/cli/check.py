@@ -54,6 +54,10 @@ def command(
         with path.open("rb") as file:
             files.append(File(path.name, file.read(MAX_READ)))
     task = context.task(exercise or _named_in(files, context))
+    if len(files) > 1:
+        from grader.classroom.intake.choice import refuse_rivals
+
+        refuse_rivals(files, task)
     with Grader(context.course, sandbox) as grader:
         secret = machine_secret() if student else None
         result = grader.grade(task, files, student or paths[0].stem, secret)

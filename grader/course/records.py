@@ -156,6 +156,12 @@ class Task(Struct, frozen=True, kw_only=True):
         return tuple(by_id[id] for id in order)
 
     @property
+    def functions(self) -> frozenset[str]:
+        """The functions and classes that the student writes."""
+        definitions = (d for e in self.everything for d in e.definitions)
+        return frozenset(d.name for d in definitions if d.kind != "constant")
+
+    @property
     def given(self) -> dict[str, Any]:
         return {name: value for e in self.exercises for name, value in e.given.items()}
 

@@ -72,7 +72,7 @@ def _code(task: Task, submission: Submission, checkers: Mapping[str, Checker]) -
     return Code(
         statements=() if is_program else submission.statements,
         program=submission.source.text if is_program else "",
-        functions=tuple(d.name for e in exercises for d in e.definitions if d.kind != "constant"),
+        functions=tuple(sorted(task.functions)),
         given=pickled(task.given),
         files={**submission.modules, **task.files},
         libraries=tuple(sorted({name for e in exercises for name in e.libraries})),

@@ -104,7 +104,4 @@ def decisions(row: Row | None, attempt: Attempt, marking: Marking) -> dict[str, 
     """The teacher's marks and comment, for the report of the attempt that counts."""
     if not (row and row.attempt and row.attempt.id == attempt.id):
         return {}
-    adjusted = {id: row.points[id] for id in row.overrides if id}
-    if "" in row.overrides:
-        adjusted[""] = (row.mark or 0) * attempt.max_score / marking.scale
-    return {"comment": row.comment, "adjusted": adjusted}
+    return {"comment": row.comment, "adjusted": row.adjusted(marking)}

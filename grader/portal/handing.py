@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.calculation import form_file, reading
 from grader.classroom.gradebook import files_digest
+from grader.classroom.intake.choice import refuse_rivals
 from grader.classroom.records import Attempt, Student
 from grader.course.records import Course, Task
 from grader.errors import InputError
@@ -120,6 +121,7 @@ def _check(files: Sequence[File], task: Task, course: Course) -> None:
     other = course.tasks.get(common_header(documents).task or "")
     if other and {e.id for e in other.everything}.isdisjoint(e.id for e in task.exercises):
         raise InputError(_("This file answers `{other}`, not `{id}`.", other=other.id, id=task.id))
+    refuse_rivals(files, task)
 
 
 def _forms(task: Task, answers: Mapping[str, str]) -> list[File]:

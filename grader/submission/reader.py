@@ -137,7 +137,7 @@ def _settle(work: Work, task: Task, modules: Collection[str], source: Source) ->
     exercises, given = task.everything, task.given
     graded = {name for exercise in exercises for name in exercise.names}
     answers = {name for e in exercises if e.kind == "calculation" for name in e.names}
-    functions = {d.name for e in exercises for d in e.definitions if d.kind != "constant"}
+    functions = task.functions
     trials.spare_answers(work, task, answers, functions)
     written = versions.take_answers(work, answers, given) if answers else {}
     broken, untouched = versions.settle(work, graded, functions)

@@ -74,7 +74,7 @@ def module_statements(
         wanted |= {name for piece in others for name in piece.reads}
     wanted |= {name for exercise in task.everything for name in exercise.names}
     called = shadows.called(others)
-    called |= {d.name for e in task.everything for d in e.definitions if d.kind != "constant"}
+    called |= task.functions
     found = needs.statements(module.pieces, wanted, task, own, called)
     return tuple(statement for statement in found if not statement.idle)
 
@@ -93,7 +93,7 @@ def merge(
     files = {i: [_link(p, works, modules, inside, graded) for p in works[i].pieces] for i in inside}
     kept = {index: [piece for piece in pieces if piece] for index, pieces in files.items()}
     _rename_clashes(kept, graded, task.given)
-    real = {index: really_defined(pieces, graded) for index, pieces in kept.items()}
+    real = {index: really_defined(pieces, task.functions) for index, pieces in kept.items()}
     for name, id in graded.items():
         # An exercise's own file overrules the copies that later exercises carry.
         holders = [i for i in inside if name in real[i]]

@@ -97,6 +97,14 @@ def test_last_or_best_attempt(book, grade):
     assert grade().rows[0].mark == 20
 
 
+def test_the_best_attempt_is_the_best_with_the_teachers_points(book, grade):
+    grade({"a.py": BAD_TOTAL})
+    sheet = grade({"a.py": SQUARED})
+    book.set_marking(sheet.class_id, "tp", Marking(keep="best"))
+    sheet.override(sheet.rows[0].student.id, 2, "total")
+    assert grade().rows[0].mark == 20
+
+
 def test_overrides_follow_the_scale_and_keep_their_history(book, grade):
     sheet = grade({"a.py": SQUARED})
     id = sheet.rows[0].student.id

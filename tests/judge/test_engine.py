@@ -111,6 +111,18 @@ def test_an_authors_prints_stay_out_of_the_report(tmp_path):
     assert check(folder / "a.py", "--exercise", "double", "--course", folder)["score"] == 1
 
 
+def test_rival_files_are_not_chosen_between(tmp_path):
+    write_files(tmp_path, {"a.py": "def vote(v): return 1", "a (1).py": "def vote(v): return 2"})
+    done = run("check", "a.py", "a (1).py", "--exercise", "vote", "--lang", "en", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Several files give different answers" in done.stderr
+
+
+def test_an_exercises_own_file_overrules_the_answers_in_another(tmp_path):
+    write_files(tmp_path, {"fruits.py": "d_A = 0.304", "kppv.py": "d_A = 9"})
+    assert check(tmp_path / "fruits.py", tmp_path / "kppv.py", "--exercise", "kppv")["score"] == 0.4
+
+
 def test_without_a_header_the_candidates_are_listed(tmp_path):
     path = write_files(tmp_path, {"a.py": "def vote(v): return 1"}) / "a.py"
     done = run("check", path, "--lang", "en")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.classroom.intake.layouts import Bundle, Piece, defines_some, stem_of
+from grader.classroom.intake.sources import Found
 from grader.classroom.records import Entry
 from grader.course.records import Task
 from grader.errors import InputError
@@ -63,6 +64,14 @@ def choose(bundle: Bundle, task: Task, chosen: Sequence[str] = ()) -> Choice:
     held = held or _sealed(code, others, task, chosen)
     entries += [Entry(p.found.path, "held" if held else "graded", held, owner) for p in code]
     return Choice(tuple(map(_file, code)), held, tuple(entries))
+
+
+def refuse_rivals(files: Sequence[File], task: Task) -> None:
+    """For files that are handed in by someone who can choose between them at once."""
+    if 1 < len(files) <= MAX_FILES:
+        pieces = [Piece(file.name, Found((file.name,), file.data)) for file in files]
+        if held := _settle(pieces, task, ())[2]:
+            raise InputError(_("{reason} Keep only the one to grade.", reason=held))
 
 
 def _sealed(
