@@ -11,7 +11,7 @@ from grader.submission.several import rename
 from grader.submission.versions import Work, is_stub, reworked
 
 
-def spare_answers(work: Work, task: Task, answers: set[str], functions: set[str]) -> None:
+def spare_answers(work: Work, task: Task, answers: set[str], functions: frozenset[str]) -> None:
     """Trial code gets a variable of its own in place of an answer that is already given."""
     typed = [(f.line, f.name) for f in work.faults if f.name in answers and f.typed is not None]
     count = Counter(name for _line, name in typed)
@@ -49,7 +49,7 @@ def spare_answers(work: Work, task: Task, answers: set[str], functions: set[str]
 class _Flow:
     """Which variables come from the calculation's data, and which from other exercises' data."""
 
-    def __init__(self, task: Task, functions: set[str]) -> None:
+    def __init__(self, task: Task, functions: frozenset[str]) -> None:
         self.functions = functions
         given = [e.given for e in task.exercises if e.kind == "calculation"]
         self.data = repr(given)
