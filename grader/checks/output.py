@@ -2,11 +2,12 @@
 
 An output is a list of texts: what was printed before each `input()`, then what came after the
 last. The prompt given to `input()` is not in it. A line with no letter or digit is a row of a
-drawing, so where it starts and ends does count.
+drawing, whose shape does count. The stub's self-check has a copy of `_tokens`.
 """
 
 import re
 import unicodedata
+from itertools import groupby
 from typing import Any
 
 from grader.checks.compare import same
@@ -30,22 +31,44 @@ def same_output(got: Any, expected: list[str], tolerance: float) -> bool:
     whole = [token for part in ours for token in part]
     if equal([token for part in theirs for token in part], whole) or equal(theirs[-1], whole):
         return True
-    # What is printed just before an `input()`, after what was due, is a prompt.
+    # A drawing may be printed at once, or a row after each `input()`.
+    if equal(_tokens("\n".join(got)), _tokens("\n".join(expected))):
+        return True
+    # What is printed just before an `input()`, after what was due, is a prompt. One such as `>`
+    # is no row of the drawing above it.
     return (
         len(theirs) == len(ours)
         and equal(theirs[-1], ours[-1])
-        and all(equal(part[: len(due)], due) for part, due in zip(theirs, ours, strict=True))
+        and all(
+            equal(part[: len(due)], due) or equal(_tokens(text.rstrip().rpartition("\n")[0]), due)
+            for text, part, due in zip(got, theirs, ours, strict=True)
+        )
     )
 
 
 def _tokens(text: str) -> list[Any]:
     tokens: list[Any] = []
-    for line in _SIGN_OF_ZERO.sub("", unicodedata.normalize("NFC", text)).splitlines():
-        found = _TOKEN.findall(line)
-        if found and not any(token[0].isalnum() for token in found):
-            found = ["".join(found)]
-        tokens += (_number(token) if token[0].isdecimal() else token for token in found)
+    lines = _SIGN_OF_ZERO.sub("", unicodedata.normalize("NFC", text)).splitlines()
+    for is_text, block in groupby(filter(str.strip, lines), _is_text):
+        if is_text:
+            found = _TOKEN.findall("\n".join(block))
+            tokens += (_number(token) if token[0].isdecimal() else token for token in found)
+        else:
+            tokens += _shape([row.expandtabs() for row in block])
     return tokens
+
+
+def _is_text(line: str) -> bool:
+    return any(map(str.isalnum, line))
+
+
+def _shape(rows: list[str]) -> list[str]:
+    """Without the columns that are blank in every row: a margin, or a space after each sign."""
+    used = {i for row in rows for i, sign in enumerate(row) if not sign.isspace()}
+    return [
+        "".join(" " if sign.isspace() else sign for i, sign in enumerate(row) if i in used).rstrip()
+        for row in rows
+    ]
 
 
 def _number(token: str) -> float | str:
