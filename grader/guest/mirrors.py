@@ -78,7 +78,11 @@ _FORWARDED = frozenset(
 _LOCAL = frozenset({"args", "with_traceback", "add_note"})  # for an exception
 # What pytest and mock look for in any object that they meet.
 _PROBES = ("_pytest", "pytestmark", "_is_coroutine", "_is_async", "_mock_", "_hypothesis")
-_DISGUISES = {"function": types.FunctionType, "generator": types.GeneratorType}
+_DISGUISES = {
+    kind.__name__: kind
+    for kind in (types.FunctionType, types.GeneratorType, property, classmethod, staticmethod)
+}
+_CONTAINERS: tuple[type, ...] = (list, dict, set, frozenset)  # these cannot be a mirror's bases
 
 
 def traits(kind: type) -> list[str]:
@@ -89,6 +93,9 @@ def traits(kind: type) -> list[str]:
         names.append("unhashable")
     if issubclass(kind, _DATA):
         names.append("data")
+    if "__get__" in found and "__call__" in found and kind is not staticmethod:
+        names.append("__get__")
+    names += [base.__name__ for base in _CONTAINERS if issubclass(kind, base)]
     return names + [name for name, real in _DISGUISES.items() if kind is real]
 
 
@@ -113,6 +120,14 @@ def has_trait(mirror: Any, name: str) -> bool:
     return type(mirror) is not MirrorClass and name in type(mirror).__traits__
 
 
+def is_instance(value: Any, kinds: Any) -> bool:
+    """`isinstance`, for which the mirror of a subclass of `dict` is a `dict`."""
+    return isinstance(value, kinds) or (
+        is_mirror(value)
+        and any(has_trait(value, base.__name__) and issubclass(base, kinds) for base in _CONTAINERS)
+    )
+
+
 def _link(mirror: Any) -> Any:
     return (mirror if type(mirror) is MirrorClass else type(mirror)).__link__
 
@@ -129,6 +144,11 @@ def _get(mirror: Any, name: str) -> Any:
 
 def _call(mirror: Any, /, *args: Any, **kwargs: Any) -> Any:
     return _link(mirror).request("call", mirror, tuple(kwargs), *args, *kwargs.values())
+
+
+def _bind(mirror: Any, instance: Any, owner: Any = None) -> Any:
+    """What a student's decorator returns may be a method of a test's class."""
+    return mirror if instance is None else types.MethodType(mirror, instance)
 
 
 def _forward(name: str) -> Callable[..., Any]:
@@ -148,7 +168,7 @@ class MirrorClass(type):
         # Enum and ABC cannot be real bases, but `issubclass` only reads this list.
         order = type.mro(cls)
         markers = type.__getattribute__(cls, "__dict__")["__markers__"]
-        return [*order[:-1], *markers, object]
+        return [*(kind for kind in order[:-1] if kind not in markers), *markers, object]
 
     def __getattribute__(cls, name: str) -> Any:
         if name == "mro" or (_is_dunder(name) and name not in _OF_CLASSES):
@@ -206,7 +226,7 @@ class Mirror:
 for _name in (*_ALWAYS, *BINARY):
     if _name not in vars(Mirror):
         setattr(Mirror, _name, _forward(_name))
-_METHODS = {name: _forward(name) for name in _PROTOCOLS} | {"__call__": _call}
+_METHODS = {name: _forward(name) for name in _PROTOCOLS} | {"__call__": _call, "__get__": _bind}
 
 
 class Parent:

@@ -7,8 +7,8 @@ to the same requests, so one collection serves them all.
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Container, Generator, Iterator
+from contextlib import ExitStack, chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from grader.sandbox.interface import Budget
 from grader.sandbox.session import Session
 from grader.suites import given, replay, state
 from grader.suites.bridge import Bridge
-from grader.suites.files import Files
+from grader.suites.files import Files, files_in
 from grader.suites.importer import Importer
 from grader.suites.limits import Halt
 from grader.suites.missing import Missing
@@ -67,8 +67,10 @@ class Collection:
         self.importer = Importer(folder, self.start_hypothesis)
         self.bridge = Bridge(exercise, self.importer, self.surroundings)
 
-        def star() -> list[str]:  # a name that no file mentions need not be the student's too
-            return [n for n in exported if n in self.importer.words or n in exercise.names]
+        def star(bound: Container[str]) -> list[str]:
+            # The student need not have a name that no file mentions, or that this one has: `pi`.
+            words = self.importer.words
+            return [n for n in exported if n in exercise.names or (n in words and n not in bound)]
 
         for name in (*exercise.uses, exercise.id):
             self.surroundings.add(student_module(name, self.bridge, star))
@@ -81,6 +83,10 @@ class Collection:
         self.report = Report()
         self.imports = Transcript()
         self.pristine: bytes | None = None
+        # A suite with a folder of its own runs in a copy of it, where it can write.
+        home = folder / "tests" / exercise.id
+        at_home = all((folder / name).is_relative_to(home) for name in self.files)
+        self.disk = files_in(home) if at_home else None
 
     def start_hypothesis(self) -> None:
         if not self.uses_hypothesis:
@@ -91,7 +97,9 @@ class Collection:
     def entered(self) -> Iterator[None]:
         scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
         with scratch as name, self.surroundings.entered(self.importer):
-            self.bridge.files = Files(Path(name).resolve(), self.folder)
+            self.bridge.files = files = Files(Path(name).resolve(), self.folder)
+            if self.disk is not None:
+                self.surroundings.exits.enter_context(chdir(files.make_home(self.disk)))
             if self.uses_hypothesis:
                 given.use_steady_profile(self.surroundings.exits)
             yield
@@ -118,6 +126,8 @@ class Collection:
         self.marks = (len(bridge.objects), bridge.count)
         self.shared = dict(bridge.shared)
         self._index([item for item in items if isinstance(item, pytest.Function)])
+        if self.disk is not None:
+            self.disk = files_in(bridge.files.home)
         self.snapshot = state.Snapshot(self.importer, self._parameters())
         self.pristine = None if bridge.broken else self._fingerprint()
 
@@ -128,7 +138,8 @@ class Collection:
             *(f"-pno:{name}" for name in _UNPLUGGED),
             *(f"./{name}" for name in self.files),
         ]
-        config = _prepareconfig(arguments, [self])
+        with chdir(self.folder):
+            config = _prepareconfig(arguments, [self])
         vars(config.option).update(verbose=0, tbstyle="no", usepdb=False, trace=False)
         config._do_configure()
         self.session = pytest.Session.from_config(config)
@@ -154,6 +165,8 @@ class Collection:
         return state.fingerprint(self.importer, self._parameters())
 
     def is_pristine(self) -> bool:
+        if self.disk is not None and self.disk != files_in(self.bridge.files.home):
+            return False
         return self.pristine is not None and self.pristine == self._fingerprint()
 
     def clean_up(self) -> bool:

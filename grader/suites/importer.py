@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
-from grader.guest.mirrors import Parent, is_mirror
+from grader.guest.mirrors import Parent, is_instance, is_mirror
 from grader.suites.limits import Meter
 
 _GUARD = "__grader__"
@@ -61,6 +61,8 @@ class Importer:
         while frame and frame.f_code.co_filename not in self.unread:
             frame = frame.f_back
         return frame is not None and frame.f_lineno in self.unread[frame.f_code.co_filename]
+
+    is_instance = staticmethod(is_instance)
 
     def turn(self) -> bool:
         return self.meter.turn()
@@ -156,6 +158,15 @@ class _Counted(ast.NodeTransformer):
 
     visit_For = visit_While
 
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """A recursive function loops too: a student's cache may be all that makes it end."""
+        names = {getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(node)}
+        self.generic_visit(node)
+        if node.name in names:
+            start = int(ast.get_docstring(node) is not None)
+            node.body.insert(start, ast.copy_location(ast.Expr(_guard("turn", node)), node))
+        return node
+
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
         self.generic_visit(node)
         node.ifs.insert(0, _guard("turn", node.iter))
@@ -163,6 +174,8 @@ class _Counted(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id == "isinstance":
+            return _guard("is_instance", node, *node.args)
         method = _CALLS.get(node.func.id) if isinstance(node.func, ast.Name) else None
         return _guard(method, node, node) if method else node
 

@@ -1,6 +1,7 @@
 """What a pytest file gets when it imports the student's module."""
 
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Container, Iterator, Mapping
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -33,12 +34,18 @@ def _lookup(bridge: Bridge, name: str) -> Any:
     return bridge.request("lookup", name)
 
 
-def student_module(name: str, bridge: Bridge, exported: Callable[[], list[str]]) -> ModuleType:
+def student_module(
+    name: str, bridge: Bridge, exported: Callable[[Container[str]], list[str]]
+) -> ModuleType:
+    """`exported` gives the names for `import *`, from those that the importing file has."""
+
     class StudentModule(ModuleType):
         __dict__: Any = _Globals(bridge)
 
         def __getattr__(self, name: str) -> Any:
-            return exported() if name == "__all__" else _lookup(bridge, name)
+            return (
+                exported(sys._getframe(1).f_globals) if name == "__all__" else _lookup(bridge, name)
+            )
 
         def __setattr__(self, name: str, value: Any) -> None:
             bridge.request("bind", name, value)

@@ -17,6 +17,8 @@ from typing import Any
 
 import pytest
 
+from grader.guest.mirrors import is_instance
+
 _RANDOM = ("random", "randint", "randrange", "uniform", "choice", "choices", "sample", "shuffle")
 # What a test may replace to script the student's code.
 _WATCHED: list[tuple[ModuleType, str]] = [
@@ -71,6 +73,7 @@ class Surroundings:
             patch.setattr(sys, "stdout", self.sink)
             patch.setattr(sys, "stderr", self.sink)
             patch.setattr(random, "seed", self._seed)
+            patch.setattr(unittest.case, "isinstance", is_instance, raising=False)
             # Nobody reads unittest's messages, and a diff of two long lists takes minutes.
             patch.setattr(unittest.case, "difflib", SimpleNamespace(ndiff=lambda a, b: ()))
             patch.setattr(unittest.case, "pprint", SimpleNamespace(pformat=lambda value: ""))
