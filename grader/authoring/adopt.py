@@ -103,6 +103,9 @@ def _has_tests(tree: ast.Module) -> bool:
 def _asked(draft: Draft, trees: list[ast.Module]) -> list[str]:
     """What the tests take from the student's module, and what the stub needs to state that."""
     wanted = {name for tree in trees for name in _taken(tree, draft.id)} & draft.definitions.keys()
+    if any(_fetches(tree, draft.id) for tree in trees):
+        nodes = [node for tree in trees for node in ast.walk(tree)]
+        wanted |= {n.attr for n in nodes if isinstance(n, ast.Attribute)} & draft.definitions.keys()
     if not wanted:
         raise InputError(
             _(
@@ -123,6 +126,18 @@ def _asked(draft: Draft, trees: list[ast.Module]) -> list[str]:
 def _has_code(definition: Definition) -> bool:
     """A constant or an exception is no exercise's main `function`."""
     return any(part.kind == "function" for part in (definition, *definition.members))
+
+
+def _fetches(tree: ast.Module, id: str) -> bool:
+    """Whether the module may go under any name: it comes from a call, or a fixture returns it."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=function, args=[ast.Constant(value=name), *_rest]) if name == id:
+                if "import" in ast.unparse(function):
+                    return True
+            case ast.Return(value=ast.Name(id=name)) if name == id and id in imported_by(tree):
+                return True
+    return False
 
 
 def _taken(tree: ast.Module, id: str) -> Iterator[str]:

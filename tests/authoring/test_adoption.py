@@ -7,7 +7,7 @@ from grader.authoring.adopt import adopt
 from grader.authoring.draft import Draft
 from grader.authoring.scaffold import write_missing
 from grader.authoring.verify import Verifier
-from tests.helpers import ROOT
+from tests.helpers import ROOT, write_files
 
 STYLES = ROOT / "tests/suites/styles"
 IDS = sorted(path.parent.name for path in STYLES.glob("*/reference.py"))
@@ -54,3 +54,23 @@ def test_skipped_tests_are_left_out(course):
     names = {test.rpartition("::")[2] for test in listed}
     assert "test_empty" in names
     assert names.isdisjoint({"test_discount", "test_rounding"})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return pytest.importorskip('twice')",
+        "import importlib; return importlib.import_module('twice')",
+        "import twice; return twice",
+    ],
+)
+def test_the_module_may_come_from_a_fixture(tmp_path, body):
+    files = {
+        "ref.py": "def helper(): return 2\ndef double(x): return helper() * x\n",
+        "conftest.py": f"import pytest\n@pytest.fixture\ndef m(): {body}\n",
+        "test_it.py": "def test_it(m): assert [m.double(2), m.double(5)] == [4, 10]\n",
+    }
+    write_files(tmp_path, files)
+    draft = Draft("twice", tmp_path / "ref.py", "en")
+    write_missing(tmp_path / "course", adopt(draft, [tmp_path / "test_it.py"]))
+    assert list(open_course(tmp_path / "course").exercise("twice").names) == ["double"]
