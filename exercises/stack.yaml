@@ -37,6 +37,9 @@ mistakes:
   queue:
     title: First in, first out
     hint: Your `pop` returns the oldest item, as a queue would. At which end does `push` add?
+  spread:
+    title: A list is pushed item by item
+    hint: A list that is pushed must come back whole. What does `+=` or `extend` do with it?
   peek_removes:
     title: "`peek` removes the item"
     hint: After `peek`, the item is gone. How can you read an item of a list without removing it?

@@ -19,6 +19,8 @@ examples:
 hidden:
   - "104\n98\n-273\n1000\n0\n37\nend\n"
   - "-89\n-61\n-75\nend\n"
+  - "15000000\n27000000\nend\n"  # above any starting value that a student may think safe
+  - "-273\n-270\nend\n"
 generate: program_strategies.readings
 hint: Try a single reading, readings that are all negative, and numbers of different lengths.
 mistakes:
@@ -28,6 +30,9 @@ mistakes:
   starts_at_zero:
     title: Records start at zero
     hint: You print 0 even when nobody typed it. Which starting value is always a real reading?
+  starts_at_a_guess:
+    title: Records start at a guess
+    hint: Your starting value is printed when every reading is beyond it. Start from a real reading.
   first_skipped:
     title: First reading lost
     hint: The first reading is never counted. Do you read the next line before using this one?

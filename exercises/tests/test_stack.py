@@ -19,6 +19,7 @@ def letters():
 @settings(max_examples=10)
 @given(st.lists(st.integers(0, 5) | st.none(), min_size=1, max_size=5))
 @example([1, 2, 1, None, 0])
+@example(["ab", [1, 2], []])
 def test_last_in_first_out(items):
     stack = stack_of(items)
     assert [stack.pop() for _ in items] == items[::-1]
