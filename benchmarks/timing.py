@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import psutil
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from grader.processes import cores
+
+CORES = cores()
 GRADER = [sys.executable, "-m", "grader"]
 
 

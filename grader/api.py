@@ -7,12 +7,13 @@ from grader import calculation
 from grader.course.records import Course, Exercise, Task
 from grader.errors import CourseError, GraderError, InputError
 from grader.i18n import Catalogue, Text
-from grader.judge.submission import judge, not_graded
+from grader.judge.submission import judge
 from grader.prepare.checker import Checker
 from grader.results import ExerciseResult, Fault, Feedback, Result, Source
 from grader.sandbox import open_sandbox
 from grader.sandbox.interface import Overloaded, Unavailable
 from grader.submission import File, Submission, read
+from grader.ungraded import not_graded
 
 _ = Catalogue("judge")
 

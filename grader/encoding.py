@@ -3,8 +3,8 @@
 from math import inf
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text, without its byte-order mark, and the encoding that writes the same file again."""
+def decode(data: bytes) -> str:
+    """The text, without its byte-order mark."""
     from charset_normalizer import from_bytes
 
     # Code and tables are too short and too unlike prose for statistics. With a sample of one
@@ -18,5 +18,4 @@ def decode(data: bytes) -> tuple[str, str]:
         preemptive_behaviour=False,
     ).best()
     assert match is not None  # Latin-1 decodes anything
-    with_mark = match.bom and match.encoding == "utf_8"
-    return str(match).lstrip("\ufeff"), "utf_8_sig" if with_mark else match.encoding
+    return str(match).lstrip("\ufeff")

@@ -64,6 +64,12 @@ def number(value: float) -> Text:
     return Text(english, english.replace(".", ","))
 
 
+def read_number(typed: str) -> float:
+    """A mark as people type it: 12.5 or 12,5, with two decimals at most. Otherwise NaN."""
+    written = re.fullmatch(r"[0-9]{0,6}[.,][0-9]{1,2}|[0-9]{1,6}", typed.strip())
+    return float(written[0].replace(",", ".") if written else "nan")
+
+
 def printable(text: str) -> str:
     """Users' text with control characters and lone surrogates spelt out, so that it cannot drive
     a terminal, reorder a line or fail to encode."""

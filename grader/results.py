@@ -3,6 +3,7 @@
 Nothing hidden is in it. The gradebook stores it as JSON (msgspec), so a new field needs a default.
 """
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Literal
 
@@ -22,9 +23,16 @@ class Verdict(StrEnum):
     NOT_GRADED = "not_graded"
 
 
-# Why there is no mark: an unreadable file, a variant made for someone else, a faulty exercise,
+# Why there is no mark: an unreadable file, work held for the teacher, a faulty exercise,
 # a library or sandbox that this machine lacks, or a fault of the grader.
 Fault = Literal["file", "held", "exercise", "setup", "grader"]
+OUR_FAULTS: frozenset[Fault] = frozenset({"setup", "grader"})  # another try may give a mark
+
+
+def total(scores: Collection[float | None]) -> float | None:
+    """None as soon as one exercise has no mark: a partial total would be a wrong one."""
+    known = [score for score in scores if score is not None]
+    return round(sum(known), 6) if len(known) == len(scores) else None
 
 
 class Feedback(Struct, frozen=True):
@@ -104,9 +112,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def score(self) -> float | None:
-        """None as soon as one exercise has no mark: a partial total would be a wrong one."""
-        scores = [e.score for e in self.exercises if e.score is not None]
-        return round(sum(scores), 6) if len(scores) == len(self.exercises) else None
+        return total([e.score for e in self.exercises])
 
     @property
     def max_score(self) -> float:

@@ -34,7 +34,7 @@ def read_file(path: Path) -> bytes:
 
 def parse_file(path: Path) -> ast.Module:
     try:
-        return ast.parse(decode(read_file(path))[0])
+        return ast.parse(decode(read_file(path)))
     except (SyntaxError, ValueError) as error:
         text = _("This is not valid Python ({why}). Correct it.", why=getattr(error, "msg", error))
         raise CourseError([Problem(str(path), getattr(error, "lineno", 1) or 1, text)]) from None

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 from grader.authoring.records import Finding
 from grader.errors import Problem
 from grader.i18n import Catalogue, Text, printable
-from grader.render.junit import NOT_XML
+from grader.render.junit import xml_document
 
 _ = Catalogue("authoring")
 
@@ -72,9 +72,7 @@ class Reporter:
             suite = SubElement(root, "testsuite", {"name": id, **_counts(own)})
             for finding in own:
                 self._case(suite, finding)
-        indent(root)
-        document = tostring(root, encoding="unicode").translate(NOT_XML)
-        return f'<?xml version="1.0" encoding="utf-8"?>\n{document}'
+        return xml_document(root).rstrip()
 
     def _case(self, suite: Element, finding: Finding) -> None:
         case = SubElement(suite, "testcase", classname=finding.task, name=finding.condition)

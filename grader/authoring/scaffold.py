@@ -12,13 +12,12 @@ from grader.authoring import schema
 from grader.errors import InputError
 from grader.i18n import Catalogue
 from grader.render.pages import render
-from grader.version import VERSION
+from grader.version import DISTRIBUTION, VERSION
 
 _ = Catalogue("authoring")
 
 Files = dict[str, bytes]
 
-DISTRIBUTION = "fair-grader"
 WHEEL = f"vendor/fair_grader-{VERSION}-py3-none-any.whl"
 REQUIREMENTS = "requirements-ci.txt"
 

@@ -47,7 +47,7 @@ class Trial:
 
     @cached_property
     def variants(self) -> dict[str, Task]:
-        names = STUDENTS if calculation.has_variants(self.task) else ()
+        names = STUDENTS if self.task.has_variants else ()
         return {name: calculation.personalise(self.task, name, SECRET) for name in names}
 
     @cached_property

@@ -3,13 +3,12 @@
 from grader.calculation.files import answer_file, form_file
 from grader.calculation.marking import judge
 from grader.calculation.secret import machine_secret
-from grader.calculation.variants import has_variants, hold, personalise
+from grader.calculation.variants import hold, personalise
 from grader.course.steps import statement_of
 
 __all__ = [
     "answer_file",
     "form_file",
-    "has_variants",
     "hold",
     "judge",
     "machine_secret",

@@ -29,10 +29,6 @@ GAP = 20  # tolerances between two numbers of a step, at least
 _MAX_DRAWS = 2000
 
 
-def has_variants(task: Task) -> bool:
-    return any(map(_varies, task.exercises))
-
-
 def _varies(exercise: Exercise) -> bool:
     return bool(exercise.calculation and exercise.calculation.variant)
 
@@ -127,7 +123,7 @@ def hold(
     shows whose it is without a header, and a stub that was made with another secret or from
     another edition of the exercise.
     """
-    if not has_variants(task):
+    if not task.has_variants:
         return None
     owner = header.student
     if secret is None:

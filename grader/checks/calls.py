@@ -10,8 +10,6 @@ from grader.guest import wire
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Raised, Session, order, parse
 
-PROGRAM = ""  # in place of a function's name, as in the guest
-
 # The sandbox's account of one call: answer, tab, arguments if they changed, tab, what it printed.
 Line = bytes
 

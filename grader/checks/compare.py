@@ -1,6 +1,7 @@
 """Structural comparison of plain data, and where two values differ."""
 
 from cmath import isclose, isnan
+from contextlib import suppress
 from typing import Any
 
 from grader.checks.show import show
@@ -26,12 +27,30 @@ def same(got: Any, expected: Any, tolerance: float = 1e-9) -> bool:
     if kind in _NUMBERS and wanted in _NUMBERS:
         return bool(got == expected) or _close(got, expected, tolerance)
     if kind is wanted is dict:
-        keys = got.keys() == expected.keys()
-        return keys and all(same(got[key], expected[key], tolerance) for key in expected)
+        if got.keys() != expected.keys():
+            return _paired(list(got.items()), list(expected.items()), tolerance)
+        return all(same(got[key], expected[key], tolerance) for key in expected)
+    if kind in _SETS and wanted in _SETS:
+        return _paired(list(got - expected), list(expected - got), tolerance)
     if _is_array(got) or _is_array(expected):
         return same(_listed(got), _listed(expected), tolerance)
-    comparable = (kind is wanted and kind is not Opaque) or (kind in _SETS and wanted in _SETS)
-    return comparable and bool(got == expected)
+    return kind is wanted and kind is not Opaque and bool(got == expected)
+
+
+def _paired(got: list[Any], expected: list[Any], tolerance: float) -> bool:
+    """Whether unordered items match one to one: floats in them may be a little apart."""
+    if len(got) != len(expected):
+        return False
+    for items in (got, expected):
+        with suppress(TypeError, ValueError):  # in order, each match is found at once
+            items.sort(reverse=True)
+    while got:
+        item = got.pop()
+        places = range(len(expected) - 1, -1, -1)
+        if (place := next((i for i in places if same(item, expected[i], tolerance)), -1)) < 0:
+            return False
+        del expected[place]
+    return True
 
 
 def _close(got: complex, expected: complex, tolerance: float) -> bool:

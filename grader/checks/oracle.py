@@ -14,7 +14,7 @@ from grader.course.records import Exercise, Solution
 MAX_REMEMBERED = 1 << 20  # bytes of answers whose marks one oracle keeps
 
 
-class Mark(Enum):
+class Agreement(Enum):
     RIGHT = auto()
     TUPLES = auto()  # right, with tuples for lists
     CHANGED = auto()  # the right value, but an argument is not as it should be
@@ -65,20 +65,24 @@ class Comparer:
         except Exception:  # authors need not foresee every shape of wrong answer
             return False
 
-    def mark(self, got: Answer, expected: Answer, case: Case) -> Mark:
+    def mark(self, got: Answer, expected: Answer, case: Case) -> Agreement:
         if got.error:
             if expected.error and expected.error.kind == got.error.kind:
-                return Mark.RIGHT  # only a wrong solution's answers hold errors
-            return Mark.MEMORY if got.error.kind in ("MemoryError", "WireError") else Mark.RAISED
+                return Agreement.RIGHT  # only a wrong solution's answers hold errors
+            return (
+                Agreement.MEMORY
+                if got.error.kind in ("MemoryError", "WireError")
+                else Agreement.RAISED
+            )
         if expected.error or not self.agrees(got.value, expected.value, case):
-            return Mark.WRONG
+            return Agreement.WRONG
         if self.exercise.arguments != "free" and (got.arguments or expected.arguments) is not None:
             after, due = (a.arguments or case.arguments for a in (got, expected))
             if not same(after, due, self.exercise.tolerance):
-                return Mark.CHANGED
+                return Agreement.CHANGED
         if self.exercise.accept_tuples and _has_tuple(got.value) and not _has_tuple(expected.value):
-            return Mark.TUPLES
-        return Mark.RIGHT
+            return Agreement.TUPLES
+        return Agreement.RIGHT
 
 
 def _has_tuple(value: Any) -> bool:
@@ -92,15 +96,15 @@ class Oracle:
     def __init__(self, comparer: Comparer, cases: Sequence[Case], lines: Sequence[Line]) -> None:
         self.comparer, self.cases, self.lines = comparer, cases, lines
         # A class gives few different answers, and a mark depends on nothing else.
-        self._marks: dict[tuple[int, Line], Mark] = {}
+        self._marks: dict[tuple[int, Line], Agreement] = {}
         self._room = MAX_REMEMBERED
 
     def expected(self, index: int) -> Answer:
         return read_answer(self.lines[index])
 
-    def mark(self, index: int, line: Line) -> Mark:
+    def mark(self, index: int, line: Line) -> Agreement:
         if line == self.lines[index] or (line := silent(line)) == self.lines[index]:
-            return Mark.RIGHT
+            return Agreement.RIGHT
         mark = self._marks.get((index, line))
         if mark is None:
             mark = self.comparer.mark(read_answer(line), self.expected(index), self.cases[index])
@@ -112,4 +116,4 @@ class Oracle:
         return mark
 
     def is_right(self, index: int, line: Line) -> bool:
-        return self.mark(index, line) in (Mark.RIGHT, Mark.TUPLES)
+        return self.mark(index, line) in (Agreement.RIGHT, Agreement.TUPLES)

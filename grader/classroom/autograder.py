@@ -16,11 +16,10 @@ from grader.classroom.intake.sources import read_source
 from grader.classroom.pages import page
 from grader.classroom.records import Person
 from grader.classroom.shipping import course_files, files_of
-from grader.classroom.ungraded import ungraded
 from grader.course.records import Course, Task
 from grader.paths import BUNDLED, PACKAGE
-
-DISTRIBUTION = "fair-grader"
+from grader.ungraded import ungraded
+from grader.version import DISTRIBUTION
 
 
 def autograder_zip(course: Course, task: Task, lang: str, secret: bytes | None = None) -> bytes:

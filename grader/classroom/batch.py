@@ -1,6 +1,7 @@
 """A folder or zip goes into the gradebook, and whatever needs it is graded.
 
-    run_batch(book, class_id, task, source, pool, Options(roster=data))
+    take_in(book, class_id, task, source, options)
+    grade_due(book, class_id, task, pool, options, progress)
     sheet = Sheet(book, class_id, course, task)   # then exports, or folder.publish
 
 A run that is killed loses nothing: files are stored first, and results as they come.
@@ -42,21 +43,6 @@ class Options(Struct, frozen=True, kw_only=True):
 class Run(Struct, frozen=True):
     graded: frozenset[int]  # the attempts graded in this run
     set_aside: tuple[Student, ...]
-
-
-def run_batch(
-    book: Gradebook,
-    class_id: int,
-    task: Task,
-    source: Path | IO[bytes],
-    pool: Pool,
-    options: Options,
-    progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Run:
-    """`source` is a folder, a zip, or an open zip. Raises InputError, and changes nothing, if it
-    or the roster cannot be used."""
-    aside = take_in(book, class_id, task, source, options)
-    return Run(grade_due(book, class_id, task, pool, options, progress), tuple(aside))
 
 
 def grade_due(

@@ -14,9 +14,9 @@ from grader.cache import digest
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.pages import look
 from grader.classroom.records import Attempt
-from grader.classroom.ungraded import ungraded
 from grader.classroom.worker import Job, Outcome
 from grader.course.records import Course, Task
+from grader.ungraded import ungraded
 from grader.version import VERSION
 
 if TYPE_CHECKING:

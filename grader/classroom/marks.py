@@ -16,6 +16,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader import results
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.records import Attempt, ExerciseSummary, Marking, Review, Student
 from grader.course.records import Course, Task
@@ -163,8 +164,7 @@ def _row(
         id: r for id, r in latest.items() if r.mark is not None and (id in limits or not id)
     }
     points |= {id: _rescaled(review, limits[id]) for id, review in overrides.items() if id}
-    known = [value for value in points.values() if value is not None]
-    total = round(sum(known), 6) if len(known) == len(points) else None
+    total = results.total(points.values())
     mark = on_scale(total, round(sum(limits.values()), 6), marking)
     if "" in overrides:
         mark = _rescaled(overrides[""], marking.scale)

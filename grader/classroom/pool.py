@@ -9,31 +9,25 @@ Each local worker has an executor to itself, because a ProcessPoolExecutor that 
 fails the work of all. A worker that dies is replaced, and its jobs are tried again one by one.
 """
 
-import multiprocessing
-import os
 import queue
-import signal
-import sys
 import threading
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent import futures
-from contextlib import contextmanager
 from itertools import islice
 from typing import Protocol, Self
 
-from grader.classroom.ungraded import ungraded
-from grader.classroom.worker import Job, Outcome, Setup, follow, work
+from grader.classroom.worker import Job, Outcome, Setup, work
 from grader.course.records import Course, Task
 from grader.errors import GraderError
 from grader.i18n import Catalogue
+from grader.processes import Processes, cores
+from grader.ungraded import ungraded
 
 _ = Catalogue("classroom")
 
 TRIES = 3  # a job that outlives this many workers is `not_graded`
 LARGEST_CHUNK = 25
-
-_environment = threading.Lock()
 
 
 class Workers(Protocol):
@@ -43,68 +37,6 @@ class Workers(Protocol):
     def executor(self) -> futures.Executor: ...
 
     def close(self, *, now: bool) -> None: ...
-
-
-class Processes:
-    """Workers on this machine. They are spawned, never forked, on every system."""
-
-    deaths: tuple[type[BaseException], ...] = (futures.BrokenExecutor,)
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._context = multiprocessing.get_context("spawn")
-        self._lifeline, self._held = self._context.Pipe(duplex=False)
-        self._executors: list[futures.Executor] = []
-
-    def executor(self) -> futures.Executor:
-        with _safe_path():
-            made = futures.ProcessPoolExecutor(1, self._context, follow, (self._lifeline,))
-            self._executors.append(made)
-            with _deaf_children():
-                made.submit(int)  # starts the process
-        return made
-
-    def close(self, *, now: bool) -> None:
-        if now:
-            self._held.close()
-        with futures.ThreadPoolExecutor(self.size) as threads:
-            list(threads.map(lambda executor: executor.shutdown(), self._executors))
-        self._held.close()
-        self._lifeline.close()
-
-
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """A spawned Python imports from the current folder first, so that a student's `signal.py`
-    would run outside any sandbox. `multiprocessing` has no way to pass it `-P`."""
-    with _environment:
-        before = os.environ.get("PYTHONSAFEPATH")
-        os.environ["PYTHONSAFEPATH"] = "1"
-        try:
-            yield
-        finally:
-            if before is None:
-                del os.environ["PYTHONSAFEPATH"]
-            else:
-                os.environ["PYTHONSAFEPATH"] = before
-
-
-@contextmanager
-def _deaf_children() -> Iterator[None]:
-    """Where the system allows it, Ctrl-C does not make a starting worker print a traceback."""
-    if sys.platform == "win32":
-        yield
-    else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 class Pool:

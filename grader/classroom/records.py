@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.i18n import NO_TEXT, Text
-from grader.results import Fault, Verdict
+from grader.results import OUR_FAULTS, Fault, Verdict
 
 
 class Class(Struct, frozen=True):
@@ -73,7 +73,7 @@ class Attempt(Struct, frozen=True, kw_only=True):
     @property
     def retry(self) -> bool:
         """The grader or the machine was at fault, so that another try may give a mark."""
-        return bool(self.faults & {"grader", "setup"})
+        return bool(self.faults & OUR_FAULTS)
 
 
 class Review(Struct, frozen=True, kw_only=True):

@@ -48,7 +48,7 @@ class Line(Struct, frozen=True):
     lms: str = ""
     lms_id: str = ""
     group: str = ""
-    row: int = 0  # in `read_table`'s rows
+    row: int = 0  # in `read_sheet`'s rows
     namesake: bool = False  # the worksheet does not say which participant this is
     listed: bool = True  # False for a member of a group who is only on the worksheet
 
@@ -66,7 +66,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_table(data: bytes) -> list[list[str]]:
+def read_sheet(data: bytes) -> list[list[str]]:
     """The rows of a CSV file, or of a workbook's first sheet with a header (else, with any row)."""
     if len(data) > MAX_BYTES:
         raise InputError(_("The class list is larger than {mb} MB.", mb=MAX_BYTES // 10**6))
@@ -122,7 +122,7 @@ def header_row(rows: Sequence[Sequence[str]]) -> int | None:
 
 
 def read_roster(data: bytes) -> list[Line]:
-    return lines_of(read_table(data))
+    return lines_of(read_sheet(data))
 
 
 def lines_of(rows: Sequence[Sequence[str]]) -> list[Line]:

@@ -1,12 +1,11 @@
 """What runs in a worker, on this machine or on a cluster: one warm Grader, fed with jobs."""
 
 import atexit
-import os
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -117,17 +116,3 @@ def release(key: str) -> None:
         if _desk.key == key:
             _desk.key = ""
             _desk.stack.close()
-
-
-def follow(lifeline: Any) -> None:
-    """Tie a local worker to its parent, which holds the other end of this pipe: the worker ends
-    when the parent closes it or is killed. Ctrl-C is the parent's business."""
-    import signal
-    from multiprocessing.connection import wait
-
-    def watch() -> None:
-        wait([lifeline])
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

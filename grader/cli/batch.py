@@ -15,6 +15,7 @@ from grader.cli.common import Context, sandbox_option, subcommand
 from grader.cli.help import complete_ids
 from grader.errors import GraderError, InputError
 from grader.i18n import Catalogue, Text, number
+from grader.results import OUR_FAULTS
 
 if TYPE_CHECKING:
     from grader.classroom.batch import Run
@@ -113,7 +114,7 @@ def command(
         teacher.warn_of_worksheet(context, sheet)
         _summarise(context, sheet, run, out)
     faults = {fault for row in sheet.rows if row.attempt for fault in row.attempt.faults}
-    if faults & {"grader", "setup"}:
+    if faults & OUR_FAULTS:
         return GraderError.status
     return InputError.status if "exercise" in faults else 0
 

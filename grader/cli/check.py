@@ -12,6 +12,7 @@ from grader.cli.common import Context, sandbox_option, subcommand
 from grader.cli.help import complete_ids
 from grader.errors import GraderError, InputError
 from grader.i18n import Catalogue
+from grader.results import OUR_FAULTS
 
 if TYPE_CHECKING:
     from grader.results import Result
@@ -64,7 +65,7 @@ def command(
     _print(result, form, context)
     faults = {e.fault for e in result.exercises if e.fault}
     if faults:
-        return GraderError.status if faults & {"grader", "setup"} else InputError.status
+        return GraderError.status if faults & OUR_FAULTS else InputError.status
     return 0 if result.passed else 1
 
 

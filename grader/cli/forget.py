@@ -1,12 +1,16 @@
 """`grader forget`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli import teacher
 from grader.cli.common import Context, subcommand
 from grader.i18n import Catalogue
+
+if TYPE_CHECKING:
+    from grader.classroom.records import Student
 
 _ = Catalogue("classroom")
 
@@ -31,12 +35,24 @@ def command(context: Context, out: Path, student: str, yes: bool) -> None:
             context.say(_("All that concerns {name} will be erased.", name=found.shown))
             click.confirm(_("Go on?")[context.lang], abort=True)
         had_list = any(student.listed_as for student in everyone)
-        for each in book.classes():  # the folder may have served for other assignments
-            for same in (*book.students(each.id), *book.students(each.id, aside=True)):
-                if (same.key, same.name) == (found.key, found.name):
-                    book.delete_student(same.id)
+        book.delete_student(found.id)
+        # The folder may have served for other assignments, where the LMS gave other numbers.
+        has_namesake = len(_called(everyone, found)) > 1
+        for each in (c for c in book.classes() if c.id != class_id):
+            same = _called([*book.students(each.id), *book.students(each.id, aside=True)], found)
+            if same and (has_namesake or same[1:]):
+                text = _("In `{task}`, this name is ambiguous: nobody is erased.", task=each.name)
+                context.say(text, err=True)
+            elif same:
+                book.delete_student(same[0].id)
         teacher.publish(context, folder, Sheet(book, class_id, sheet.course, sheet.task))
         book.scrub()  # the list of files written had their name too
         context.say(_("{name} is erased.", name=found.shown))
         if had_list:
             context.say(_("So is the stored class list: give the new one to the next batch."))
+
+
+def _called(students: list["Student"], wanted: "Student") -> list["Student"]:
+    from grader.names import name_key
+
+    return [s for s in students if name_key(s.name) == name_key(wanted.name)]

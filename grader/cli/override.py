@@ -9,6 +9,7 @@ import click
 from grader.cli import teacher
 from grader.cli.common import Context, subcommand
 from grader.cli.help import complete_ids
+from grader.errors import InputError
 from grader.i18n import Catalogue, Text, number
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def command(
     from grader.classroom.marks import Sheet, status_text
 
     if clear and mark is not None:
-        raise click.UsageError("Give --mark or --clear, not both.")
+        raise InputError(_("Give `--mark` or `--clear`, not both."))
     with teacher.opened(context, out) as (folder, sheet):
         id = teacher.find_student([row.student for row in sheet.rows], student).id
         with folder.book.write():

@@ -28,7 +28,10 @@ LOOPBACK = "127.0.0.1"
 )
 @click.option("--url", metavar="ADDRESS", help="The class's address, if it is a name or a proxy's.")
 @click.option(
-    "--jobs", type=click.IntRange(1, 64), metavar="N", help="Workers. Default: cores + 4."
+    "--jobs",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Workers. Default: cores + 4, at most 12.",
 )
 @sandbox_option
 def command(

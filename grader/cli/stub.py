@@ -34,7 +34,7 @@ def command(context: Context, id: str, out: Path, notebook: bool, student: str |
     if student is not None:
         if not (student := stub.header_name(student)):
             raise InputError(_("`--student` is empty. Give the student's name."))
-        if stub.has_variants(task):
+        if task.has_variants:
             from grader.calculation import machine_secret, personalise
 
             task = personalise(task, student, machine_secret())

@@ -1,6 +1,6 @@
 """What the teacher's commands share: the options on marks, the folder, and the summary."""
 
-import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from grader.cli.common import Context
+from grader.cli.help import wants_french
 from grader.errors import InputError
-from grader.i18n import Catalogue, Text, number
+from grader.i18n import Catalogue, Text, number, read_number
 
 if TYPE_CHECKING:
     from grader.classroom.folder import Folder
@@ -46,10 +47,13 @@ class Decimal(click.ParamType):  # type: ignore[type-arg]
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        text = str(value).replace(",", ".")
-        if not (re.fullmatch(r"\d{0,4}\.\d\d?|\d{1,4}", text) and float(text) >= self.least):
-            self.fail(f"give a number of at least {self.least}, with two decimals at most.")
-        return float(text)
+        if not (read := read_number(str(value))) >= self.least:
+            text = _(
+                "Give a number from {least} up, with two decimals at most.",
+                least=number(self.least),
+            )
+            self.fail(text["fr" if wants_french(sys.argv) else "en"])
+        return read
 
 
 def marking_options(function: F) -> F:

@@ -73,7 +73,7 @@ class Document:
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise _Refused
-            self.text = decode(path.read_bytes())[0]
+            self.text = decode(path.read_bytes())
             self._check_depth()
             node = yaml.compose(self.text, Loader)
             if isinstance(node, yaml.MappingNode):

@@ -156,6 +156,11 @@ class Task(Struct, frozen=True, kw_only=True):
         return tuple(by_id[id] for id in order)
 
     @property
+    def has_variants(self) -> bool:
+        """Whether students can be given their own numbers."""
+        return any(e.calculation and e.calculation.variant for e in self.exercises)
+
+    @property
     def functions(self) -> frozenset[str]:
         """The functions and classes that the student writes."""
         definitions = (d for e in self.everything for d in e.definitions)

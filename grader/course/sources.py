@@ -47,7 +47,7 @@ class Sources:
         return self._bytes[path]
 
     def solution(self, path: str) -> Solution:
-        text = decode(self.read(path))[0].replace("\r\n", "\n").replace("\r", "\n")
+        text = decode(self.read(path)).replace("\r\n", "\n").replace("\r", "\n")
         if path not in self._trees:
             try:
                 self._trees[path] = ast.parse(text)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader.encoding import decode
 from grader.errors import InputError
@@ -36,23 +36,12 @@ def separator_of(text: str) -> str:
     return max(SEPARATORS, key=fit)
 
 
-class Dialect(NamedTuple):
-    text: str
-    encoding: str
-    separator: str
-
-
-def sniff(data: bytes) -> Dialect:
-    text, encoding = decode(data)
-    if "\0" in text:
-        raise InputError(_("This is not a text file. Save it as CSV."))
-    return Dialect(text, encoding, separator_of(text))
-
-
 def read_rows(data: bytes) -> list[list[str]]:
     """Every row as it stands, so that its index gives its line."""
-    dialect = sniff(data)
-    return split(dialect.text, dialect.separator)
+    text = decode(data)
+    if "\0" in text:
+        raise InputError(_("This is not a text file. Save it as CSV."))
+    return split(text, separator_of(text))
 
 
 def read_table(data: bytes) -> list[dict[str, Any]]:

@@ -1,1 +1,4 @@
 """The code that runs inside a sandbox, beside the student's. Standard library only."""
+
+FILENAME = "<student>"  # under which the student's code is compiled
+PROGRAM = ""  # in a call, in place of a function's name: the whole program is run

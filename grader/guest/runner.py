@@ -13,12 +13,10 @@ from pickle import loads
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from . import objects, wire
+from . import FILENAME, PROGRAM, objects, wire
 from .console import Console
 from .pauses import shorten_pauses
 
-FILENAME = "<student>"
-PROGRAM = ""  # in place of a function's name
 MAX_PRINTED = 1000  # characters of one call's output that are sent back
 MAX_ANSWERS = 8 << 20  # bytes for one batch of calls
 TOO_LARGE = b"!" + wire.encode(["WireError", "", 0, ""])

@@ -22,9 +22,6 @@ _AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
-# Given any other object, returns the tagged form that stands for it.
-Foreign = Callable[[Any], dict[str, Any]]
-
 
 class WireError(ValueError):
     """Not a value, or one past the limits."""
@@ -40,14 +37,8 @@ class Opaque:
         return f"<{self.kind}>"
 
 
-def opaque(value: Any) -> dict[str, Any]:
-    return {"object": type(value).__name__}
-
-
 class _Packer:
-    def __init__(self, foreign: Foreign, subclasses: bool) -> None:
-        self.foreign = foreign
-        self.subclasses = subclasses
+    def __init__(self) -> None:
         self.room = _MAX_ITEMS
 
     def items(self, values: Any, depth: int) -> list[Any]:
@@ -87,12 +78,12 @@ class _Packer:
             return {"array": self.items(parts, depth)}
         if numpy and isinstance(value, numpy.generic) and type(value.item()) is not type(value):
             return self.pack(value.item(), depth)
-        if self.subclasses and not isinstance(value, type):
+        if not isinstance(value, type):
             # A Counter or a named tuple is the data that it holds, whatever its methods claim.
             for base, plain in _PLAIN.items():
                 if issubclass(type(value), base):
                     return self.pack(plain(value), depth)
-        return self.foreign(value)
+        return {"object": type(value).__name__}
 
 
 _PLAIN: dict[type, Callable[[Any], Any]] = {
@@ -106,9 +97,9 @@ _PLAIN: dict[type, Callable[[Any], Any]] = {
 }
 
 
-def encode(value: Any, foreign: Foreign = opaque, subclasses: bool = True) -> bytes:
-    """One line of ASCII. With `subclasses` off, subclasses of data types count as foreign."""
-    data = _dumps(_Packer(foreign, subclasses).pack(value, 0)).encode()
+def encode(value: Any) -> bytes:
+    """One line of ASCII."""
+    data = _dumps(_Packer().pack(value, 0)).encode()
     if len(data) > MAX_BYTES:
         raise WireError("too large or too deep")
     return data
@@ -173,30 +164,22 @@ def _check_depth(data: bytes) -> None:
     raise WireError("too deep")
 
 
-def decoder(foreign: Callable[[str, Any], Any] | None = None) -> Callable[[bytes], Any]:
-    """A `decode` that gives tags of its caller's own to `foreign(tag, content)`."""
-
-    def untag(tagged: dict[str, Any]) -> Any:
-        ((tag, content),) = tagged.items()
-        if foreign and tag not in _TAGS:
-            return foreign(tag, content)
-        kind, build = _TAGS[tag]
-        if type(content) is not kind:
-            raise WireError(tag)
-        return build(content)
-
-    loads = json.JSONDecoder(object_hook=untag).decode
-
-    def decode(data: bytes) -> Any:
-        if len(data) > MAX_BYTES:
-            raise WireError("too large")
-        _check_depth(data)
-        try:
-            return loads(data.decode("ascii"))
-        except (ValueError, TypeError, LookupError, ArithmeticError, ImportError) as error:
-            raise WireError("not a value") from error
-
-    return decode
+def _untag(tagged: dict[str, Any]) -> Any:
+    ((tag, content),) = tagged.items()
+    kind, build = _TAGS[tag]
+    if type(content) is not kind:
+        raise WireError(tag)
+    return build(content)
 
 
-decode = decoder()
+_loads = json.JSONDecoder(object_hook=_untag).decode
+
+
+def decode(data: bytes) -> Any:
+    if len(data) > MAX_BYTES:
+        raise WireError("too large")
+    _check_depth(data)
+    try:
+        return _loads(data.decode("ascii"))
+    except (ValueError, TypeError, LookupError, ArithmeticError, ImportError) as error:
+        raise WireError("not a value") from error

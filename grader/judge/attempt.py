@@ -5,19 +5,18 @@ from functools import cached_property
 
 from grader import suites
 from grader.checks.calls import Batch, Interrupted, Line, run_batch
-from grader.checks.oracle import Mark, Oracle
+from grader.checks.oracle import Agreement, Oracle
 from grader.prepare.checker import Checker
 from grader.results import Verdict
-from grader.sandbox.interface import Budget
+from grader.sandbox.interface import Budget, verdict_of
 from grader.sandbox.session import Session
 
 _VERDICTS = {
-    Mark.CHANGED: Verdict.WRONG,
-    Mark.WRONG: Verdict.WRONG,
-    Mark.RAISED: Verdict.ERROR,
-    Mark.MEMORY: Verdict.MEMORY,
+    Agreement.CHANGED: Verdict.WRONG,
+    Agreement.WRONG: Verdict.WRONG,
+    Agreement.RAISED: Verdict.ERROR,
+    Agreement.MEMORY: Verdict.MEMORY,
 }
-_STOPS = {"timeout": Verdict.TIMEOUT, "memory": Verdict.MEMORY, "disk": Verdict.MEMORY}
 
 
 class Attempt:
@@ -31,7 +30,7 @@ class Attempt:
         self.failed: dict[str, Verdict] = {}  # by group, in the order of discovery
         self.failed_test = ""
         self.lines: Sequence[Line] = ()
-        self.first_failure: tuple[int, Mark] | None = None
+        self.first_failure: tuple[int, Agreement] | None = None
         self.stop: Interrupted | None = None
         self.gave_tuples = False
         self._values_only = {group.id for group in self.exercise.groups if group.values_only}
@@ -94,11 +93,11 @@ class Attempt:
         try:
             return run_batch(self.session, batch, self.budget)
         except Interrupted as stop:
-            verdict = _STOPS.get(stop.reason, Verdict.ERROR)
+            verdict = verdict_of(stop.reason)
             self.failed.update(dict.fromkeys(self._open_groups(), verdict))
             raise
 
-    def _mark(self, oracle: Oracle, lines: Sequence[Line]) -> tuple[int, Mark] | None:
+    def _mark(self, oracle: Oracle, lines: Sequence[Line]) -> tuple[int, Agreement] | None:
         """Fail the groups of wrong answers. Returns the first wrong value, or failing that the
         first changed argument."""
         first = None
@@ -109,13 +108,15 @@ class Attempt:
             if group in self.failed:
                 continue
             mark = oracle.mark(index, line)
-            if mark is Mark.TUPLES:
+            if mark is Agreement.TUPLES:
                 self.gave_tuples = True
-            elif mark is not Mark.RIGHT and not (
-                mark is Mark.CHANGED and group in self._values_only
+            elif mark is not Agreement.RIGHT and not (
+                mark is Agreement.CHANGED and group in self._values_only
             ):
                 self.failed[group] = _VERDICTS[mark]
-                if first is None or (first[1] is Mark.CHANGED and mark is not Mark.CHANGED):
+                if first is None or (
+                    first[1] is Agreement.CHANGED and mark is not Agreement.CHANGED
+                ):
                     first = index, mark
         return first
 

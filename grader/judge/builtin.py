@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from grader.checks.calls import Answer, Batch, Interrupted, read_answer, run_batch, silent
-from grader.checks.oracle import Mark
+from grader.checks.oracle import Agreement
 from grader.i18n import Catalogue, Text
 from grader.judge.attempt import Attempt
 from grader.judge.work import Diagnosis, Work
@@ -27,7 +27,7 @@ def diagnose(attempt: Attempt, work: Work, own: bool) -> Diagnosis | None:
         return None
     index, mark = attempt.first_failure
     answer = read_answer(attempt.lines[index])
-    if mark is Mark.CHANGED:
+    if mark is Agreement.CHANGED:
         return _changed(attempt)
     if answer.error:
         return _from_error(attempt, answer.error, index, work, own)

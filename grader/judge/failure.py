@@ -2,7 +2,7 @@
 
 from grader.checks.calls import Answer, Case, read_answer
 from grader.checks.compare import difference
-from grader.checks.oracle import Mark
+from grader.checks.oracle import Agreement
 from grader.checks.output import is_output
 from grader.checks.show import MAX_SHOWN, show_block, show_call
 from grader.course.modules import resolve
@@ -46,7 +46,7 @@ def visible_failure(
         more = cause.feedback if cause else hint(what_it_means(error))
         return Failure(call, None, expected, printed=answer.printed), (*feedback, *more)
     plain, got = attempt.checker.comparer.plain, _value(exercise, answer.value)
-    if mark is Mark.CHANGED:
+    if mark is Agreement.CHANGED:
         return Failure(
             call, got, expected, _change(exercise, case, answer, due), answer.printed
         ), ()

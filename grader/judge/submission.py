@@ -8,28 +8,16 @@ from grader.checks.calls import read_answer
 from grader.checks.code import pickled
 from grader.course.records import Exercise, Task
 from grader.errors import GraderError
-from grader.i18n import Text
 from grader.judge.attempt import Attempt
 from grader.judge.carry import Retries
 from grader.judge.exercise import conclude, without_checks
 from grader.judge.work import Work
 from grader.prepare.checker import Checker
-from grader.results import ExerciseResult, Fault, Feedback, Verdict
+from grader.results import ExerciseResult, Feedback
 from grader.sandbox.interface import Budget, Sandbox, Stopped
 from grader.sandbox.session import STATEMENT_SECONDS, Code, Session, order
 from grader.submission import Submission
-
-
-def not_graded(exercise: Exercise, fault: Fault, why: Text) -> ExerciseResult:
-    return ExerciseResult(
-        id=exercise.id,
-        title=exercise.title,
-        verdict=Verdict.NOT_GRADED,
-        score=None,
-        max_score=exercise.points,
-        feedback=(Feedback("error", why),),
-        fault=fault,
-    )
+from grader.ungraded import not_graded
 
 
 def judge(

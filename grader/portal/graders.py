@@ -11,9 +11,8 @@ from contextlib import suppress
 
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.grading import Grading
-from grader.classroom.pool import Pool, cores
+from grader.classroom.pool import Pool
 from grader.classroom.records import Attempt
-from grader.classroom.ungraded import ungraded
 from grader.classroom.worker import Job, Outcome
 from grader.course import open_course
 from grader.course.records import Course, Task
@@ -21,7 +20,9 @@ from grader.errors import GraderError
 from grader.i18n import Text
 from grader.portal.assignments import Assignment, Assignments
 from grader.portal.turns import Turn, Turns
+from grader.processes import cores
 from grader.submission.records import File
+from grader.ungraded import ungraded
 
 SLOW_SECONDS = 0.9  # an endless loop is stopped after one second at the soonest
 RETRY_SECONDS = 2.0

@@ -1,7 +1,5 @@
 """One request as a view sees it, and the answers that a view can give."""
 
-import math
-import re
 from collections.abc import Collection
 from concurrent.futures import Future
 from typing import Any, NamedTuple, TypeVar
@@ -13,7 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from grader.classroom.records import Student
 from grader.errors import InputError
-from grader.i18n import LANGUAGES, NO_TEXT, Catalogue, Text, number
+from grader.i18n import LANGUAGES, NO_TEXT, Catalogue, Text, number, read_number
 from grader.portal import assets, dates
 from grader.portal.accounts import form_token
 from grader.portal.site import Site
@@ -74,8 +72,7 @@ class Visit:
         """12.5 or 12,5. None if the field is empty."""
         if not (typed := self.text(name).strip()):
             return None
-        written = re.fullmatch(r"[0-9]{0,6}[.,][0-9]{1,2}|[0-9]{1,6}", typed)
-        value = float(typed.replace(",", ".")) if written else math.nan
+        value = read_number(typed)
         if not least <= value <= most:
             text = _(
                 "{label}: write a number from {least} to {most}, with two decimals at most.",

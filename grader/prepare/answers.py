@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from grader import suites
 from grader.checks.calls import (
-    PROGRAM,
     Batch,
     Case,
     Interrupted,
@@ -19,6 +18,7 @@ from grader.checks.code import solution_code
 from grader.checks.oracle import Comparer, Oracle
 from grader.course.records import Call, Exercise, Solution
 from grader.errors import CourseError, Problem
+from grader.guest import PROGRAM
 from grader.i18n import Catalogue
 from grader.prepare.records import Answers, Known, Prepared
 from grader.prepare.soundness import check_examples, check_reference

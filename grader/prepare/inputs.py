@@ -11,11 +11,12 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
-from grader.checks.calls import PROGRAM, Case
+from grader.checks.calls import Case
 from grader.course.modules import resolve, run_solutions
 from grader.course.records import Bounds, Exercise, Group, Solution
 from grader.determinism import steady_hypothesis
 from grader.errors import CourseError
+from grader.guest import PROGRAM
 from grader.i18n import Catalogue
 from grader.prepare.hints import from_hint
 

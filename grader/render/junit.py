@@ -9,7 +9,7 @@ from grader.render.as_text import Writer, one_line
 from grader.results import ExerciseResult, Result, Verdict
 
 # The only characters that `printable` lets through and XML refuses.
-NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
+_NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 
 
 def report_junit(result: Result, lang: str) -> str:
@@ -37,8 +37,12 @@ def report_junit(result: Result, lang: str) -> str:
             SubElement(case, "system-out").text = details
     if result.notes:
         SubElement(suite, "system-out").text = "\n".join(writer.feedback(result.notes))
+    return xml_document(root)
+
+
+def xml_document(root: Element) -> str:
     indent(root)
-    document = tostring(root, encoding="unicode").translate(NOT_XML)
+    document = tostring(root, encoding="unicode").translate(_NOT_XML)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{document}\n'
 
 

@@ -34,11 +34,6 @@ def render(
     return environment.get_template(template).render(values)
 
 
-def stylesheet(course: "Course | None" = None) -> str:
-    """For a server, which gives `page.html` its address as `stylesheet_url`."""
-    return render("style.css", "en", wording._, course)
-
-
 class _Loader(jinja2.FileSystemLoader):
     """Keeps compiled templates in the grader's cache: compiling takes longer than grading."""
 

@@ -25,10 +25,6 @@ def stub_files(
     return files | {name: data for name, data in task.files.items() if name not in files}
 
 
-def has_variants(task: Task) -> bool:
-    return any(e.calculation and e.calculation.variant for e in task.exercises)
-
-
 def header_name(student: str) -> str:
     """The name on one line. Names are compared by their letters and digits, which all stay."""
     return " ".join("".join(c if c.isprintable() else " " for c in student).split())
@@ -37,7 +33,7 @@ def header_name(student: str) -> str:
 class _Writer:
     def __init__(self, course: Course, task: Task, lang: str, student: str | None) -> None:
         self.course, self.task, self.lang = course, task, lang
-        self.student = header_name(student) if student and has_variants(task) else ""
+        self.student = header_name(student) if student and task.has_variants else ""
         self.sections = statement.sections(task, lang)
 
     def script(self) -> str:

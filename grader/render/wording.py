@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from grader import results
 from grader.i18n import NO_TEXT, Catalogue, Text, number
 from grader.results import ExerciseResult, Feedback, GroupResult, Result, Source, Verdict
 
@@ -71,9 +72,7 @@ def total(result: Result, adjusted: Mapping[str, float]) -> float | None:
     """The total, given a teacher's own marks by exercise id (or by "" for the total itself)."""
     if "" in adjusted:
         return adjusted[""]
-    scores = [adjusted.get(e.id, e.score) for e in result.exercises]
-    known = [score for score in scores if score is not None]
-    return round(sum(known), 6) if len(known) == len(scores) else None
+    return results.total([adjusted.get(e.id, e.score) for e in result.exercises])
 
 
 def no_total() -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, Protocol
 
 from grader.errors import GraderError
+from grader.results import Verdict
 
 MAX_REPLY = 16 << 20  # bytes in one reply
 MAX_MEMORY = 256 << 20  # bytes that student code may allocate
@@ -32,6 +33,12 @@ class Stopped(Exception):
         super().__init__(reason)
         self.reason = reason
         self.last_words = last_words  # untrusted: `Guest.whereabouts()`, if it could be had
+
+
+def verdict_of(reason: str) -> Verdict:
+    """For a process that was stopped."""
+    limits = {"timeout": Verdict.TIMEOUT, "memory": Verdict.MEMORY, "disk": Verdict.MEMORY}
+    return limits.get(reason, Verdict.ERROR)
 
 
 class Overloaded(GraderError):

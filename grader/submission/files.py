@@ -115,7 +115,7 @@ def _open(file: File) -> Document:
 
 
 def _decode(file: File) -> str:
-    text = decode(file.data)[0].rstrip("\0\x1a")
+    text = decode(file.data).rstrip("\0\x1a")
     sample = text[:2000]
     if len(_CONTROL.findall(sample)) > 3 + len(sample) // 50:
         raise InputError(

@@ -11,13 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.guest import FILENAME
 from grader.i18n import Catalogue
 from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope, hints_of, walk
 
 _ = Catalogue("submission")
 
 MAX_STATEMENTS = 1_000
-FILENAME = "<student>"
 TOO_DEEP = "too many nested levels"
 # A table as stubs print it. Parsing it would take as long as parsing all the rest.
 _TABLE = re.compile(r"\n(\w+) = \[\n(?: {4}[\[{].*[\]}],\n)++\](?=\n)")

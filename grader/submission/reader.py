@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from grader.course.records import Task
 from grader.errors import InputError
+from grader.guest import FILENAME
 from grader.i18n import Catalogue, Text
 from grader.results import Feedback, Part, Source
 from grader.submission import needs, several, trials, versions
 from grader.submission.explain import explain
 from grader.submission.files import Document, common_header, is_submission_name, open_all
-from grader.submission.pieces import FILENAME, cut, refuse_many
+from grader.submission.pieces import cut, refuse_many
 from grader.submission.records import Fault, File, Submission, reachable
 from grader.submission.versions import Work
 

@@ -13,7 +13,7 @@ from grader.guest.link import LEAVES, Link
 from grader.guest.mirrors import is_mirror
 from grader.guest.objects import TOO_LARGE
 from grader.results import Verdict
-from grader.sandbox.interface import Budget, Stopped
+from grader.sandbox.interface import Budget, Stopped, verdict_of
 from grader.sandbox.session import Session
 from grader.suites import access, replay
 from grader.suites.files import Files
@@ -23,7 +23,6 @@ from grader.suites.missing import Missing, first_missing
 from grader.suites.records import Norm
 from grader.suites.surroundings import Surroundings
 
-STOPPED = {"timeout": Verdict.TIMEOUT, "memory": Verdict.MEMORY, "disk": Verdict.MEMORY}
 EQUALS_DATA = "equals data"
 _PLAIN = LEAVES | {tuple, list, dict, set, frozenset}
 _CLASS_SIZE = 5000  # bytes of replies that cost the host as much as building a class
@@ -131,7 +130,7 @@ class Bridge(Link):
         try:
             (reply,) = replay.send(self.session, [request], self.meter.budget)
         except Stopped as stop:
-            self.give_up(STOPPED.get(stop.reason, Verdict.ERROR))
+            self.give_up(verdict_of(stop.reason))
         except (GraderError, OSError) as fault:
             self.fault = fault
             self.give_up(Verdict.NOT_GRADED)

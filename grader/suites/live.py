@@ -12,10 +12,9 @@ import pytest
 
 from grader.course.records import Exercise
 from grader.results import Verdict
-from grader.sandbox.interface import Budget, Stopped
+from grader.sandbox.interface import Budget, Stopped, verdict_of
 from grader.sandbox.session import Session
 from grader.suites import replay
-from grader.suites.bridge import STOPPED
 from grader.suites.collection import Collection, Report
 from grader.suites.records import Outcome, Recording, Test
 from grader.suites.replay import Rehearsal
@@ -81,7 +80,7 @@ class _Run:
                 try:
                     self.until_the_process_is_lost()
                 except Stopped as stop:  # the module cannot even be loaded
-                    self.fail_the_rest(STOPPED.get(stop.reason, Verdict.ERROR))
+                    self.fail_the_rest(verdict_of(stop.reason))
         return self.failed
 
     def is_needed(self, test: Test) -> bool:

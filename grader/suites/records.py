@@ -17,7 +17,7 @@ class Norm(Struct, frozen=True):
     messages: int = 0
     size: int = 0  # bytes in the replies
     turns: int = 0  # of the test's own loops
-    # What only a test written for it may be put through: see `Bridge.allows`.
+    # What only a test written for it may be put through: see `Meter.allows`.
     liberties: frozenset[str] = frozenset()
 
 

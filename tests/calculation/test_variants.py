@@ -7,7 +7,6 @@ import pytest
 from grader.calculation import (
     answer_file,
     form_file,
-    has_variants,
     hold,
     machine_secret,
     personalise,
@@ -48,7 +47,7 @@ def test_numbers_depend_on_the_secret_and_not_on_the_assignment(course):
     assert joined.given["fruits"] == alone.given["fruits"] != course.task("kppv").given["fruits"]
     assert joined.version == course.task("kppv").version
     assert own(course, "fruits", "Eleve A", b"other").given != alone.given
-    assert has_variants(joined) and not has_variants(course.task("distance"))
+    assert joined.has_variants and not course.task("distance").has_variants
 
 
 def test_a_class_gets_distinct_and_fair_fruits(course):

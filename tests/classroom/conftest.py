@@ -3,7 +3,7 @@ import io
 import pytest
 
 from grader import open_course
-from grader.classroom.batch import Options, run_batch
+from grader.classroom.batch import Options, grade_due, take_in
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.marks import Sheet
 from grader.classroom.pool import Pool
@@ -40,7 +40,8 @@ def grade(book, tiny, task, pool):
 
     def grade(files=None, **options):
         if files is not None:
-            run_batch(book, class_id, task, io.BytesIO(zipped(files)), pool, Options(**options))
+            take_in(book, class_id, task, io.BytesIO(zipped(files)), Options(**options))
+            grade_due(book, class_id, task, pool, Options(**options), lambda done, total: None)
         return Sheet(book, class_id, tiny, task)
 
     return grade

@@ -124,6 +124,16 @@ def test_moodle_from_zip_to_upload_and_erasure(tiny, tmp_path):
     assert len(results(out)) == len(list((out / "reports").iterdir())) == 2
 
 
+def test_a_student_is_erased_from_every_assignment_of_the_folder(tiny, tmp_path):
+    out = tmp_path / "out"
+    for number, task in ((11, "double"), (21, "total")):
+        source = tmp_path / f"{task}.zip"
+        source.write_bytes(zipped({moodle("Eleve A", number): RIGHT, moodle("Eleve B", 5): RIGHT}))
+        batch(tiny.root, source, out, "--exercise", task)
+    assert run("forget", out, "Eleve A", "--yes").returncode == 0
+    assert not [p for p in out.rglob("*") if p.is_file() and b"Eleve A" in p.read_bytes()]
+
+
 def test_bad_input_is_told_and_changes_nothing(tiny, tmp_path, files):
     out = tmp_path / "out"
     batch(tiny.root, files, out)
@@ -132,7 +142,7 @@ def test_bad_input_is_told_and_changes_nothing(tiny, tmp_path, files):
         (tmp_path / "empty", ["--scale", 5], "No Python file"),
         (files / "eleve_a.py", [], "grader check"),
         (files, ["--roster", tmp_path / "list.csv"], "No names"),
-        (files, ["--step", "nan"], "give a number"),
+        (files, ["--step", "nan"], "Give a number"),
         (out, [], "a folder of its own"),
     ]:
         assert said in batch(tiny.root, source, out, *options, status=2)

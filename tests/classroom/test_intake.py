@@ -217,6 +217,12 @@ def test_a_flat_folder_with_a_file_for_each_exercise(task):
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_code_in_a_text_file_is_found_in_any_encoding(task, encoding):
+    found = who(task, {"a.py": RIGHT, "b.txt": DOUBLE.encode(encoding)})
+    assert [name for name, *_ in found] == ["a", "b"]
+
+
 def test_teams_drafts_and_a_single_capytale_copy(task):
     teams = {f"Submitted files/{name}/TP/Version 1/tp.py": RIGHT for name in "AB"}
     teams["Working files/A/TP/tp.py"] = SQUARED

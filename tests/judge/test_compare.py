@@ -10,6 +10,8 @@ from grader.guest.wire import Opaque
     ("got", "expected"),
     [
         (5, 5.0),
+        ({0.1 * 3, 0.1 * 6, "a"}, frozenset({0.3, 0.6, "a"})),
+        ({(0.1 * 3, 1): "a", 2: "b"}, {2: "b", (0.3, 1): "a"}),
         (0.1 + 0.2, 0.3),
         (1e15 + 1, 1e15),
         (nan, nan),
@@ -24,6 +26,8 @@ def test_equal(got, expected):
 @pytest.mark.parametrize(
     ("got", "expected", "words"),
     [
+        ({0.3, 0.1 * 3}, {0.3, 0.6}, "instead of"),
+        ({0.1 * 3: 1}, {0.3: 2}, "other keys"),
         (True, 1, "The answer is `True` instead of a number."),
         ("5", 5, "The answer is a string instead of a number."),
         (1e12 + 1, 10**12, "The answer is `1000000000001.0` instead of `1000000000000`."),

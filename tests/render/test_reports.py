@@ -20,7 +20,7 @@ from grader.render import (
     report_text,
 )
 from grader.render.listing import highlight
-from grader.render.pages import render, stylesheet
+from grader.render.pages import render
 from grader.results import Failure, Feedback, Source, Verdict
 from tests.helpers import ROOT, write_files
 from tests.render.samples import HELD, RIGHT, SVG, WRONG, exercise, in_cells, result, saying
@@ -182,7 +182,6 @@ def test_many_reports_fit_in_one_page_of_another_package_under_a_strict_policy(t
 
 def test_a_course_overrides_templates(tmp_path):
     course = _course_with(tmp_path, {"templates/style.css": "p { color: teal }"})
-    assert stylesheet(course) == "p { color: teal }"
     assert "teal" in report_html(result(), "en", course)
     assert "teal" not in report_html(result(), "en")
 

@@ -67,7 +67,7 @@ class _Handed:
 
 def _as_read(name: str, data: bytes, generated: bool) -> str:
     """Without the self-check, whose own code may look like a short solution."""
-    text = decode(data)[0]
+    text = decode(data)
     if generated and name.endswith(".html"):
         return html.unescape(_MARKUP.sub("", text))
     if generated and name.endswith(".ipynb"):
@@ -95,7 +95,7 @@ def _code(exercise: Exercise, handed: _Handed) -> Iterator[Problem]:
             yield Problem(solution.path, line, text)
     for path in suite_files(exercise):
         name = path.relative_to(exercise.folder.parent).as_posix()
-        suite = Solution(name, decode(path.read_bytes())[0])
+        suite = Solution(name, decode(path.read_bytes()))
         for line, file in _shown(suite, _bodies(ast.parse(suite.source).body, "test"), handed):
             text = _(
                 "This hidden test is given to students, in `{file}`. Take it out of the "

@@ -33,7 +33,7 @@ def available(sheet: Sheet) -> list[Export]:
     exports = [
         Export("grades.csv", _("Marks (CSV)"), "text/csv", tables.grades_csv),
         Export("grades.xlsx", _("Marks (spreadsheet)"), xlsx, tables.grades_xlsx),
-        Export("reports.html", _("All reports, to print"), "text/html", reports.printable),
+        Export("reports.html", _("All reports, to print"), "text/html", reports.all_reports),
         Export("results.jsonl", _("Results (JSON)"), "application/jsonl", reports.results),
     ]
     # Without a class list, absent students would have no line, and the marks would shift.

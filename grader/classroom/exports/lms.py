@@ -28,7 +28,7 @@ class _Worksheet:
     """Moodle's offline grading worksheet."""
 
     def __init__(self, data: bytes) -> None:
-        self.rows = roster.read_table(data)
+        self.rows = roster.read_sheet(data)
         self.lines = [line for line in roster.lines_of(self.rows) if line.lms == "moodle"]
         self.top = roster.header_row(self.rows) or 0
         header = self.rows[self.top]

@@ -10,7 +10,7 @@ from grader.names import fold
 from grader.render.as_json import FORMAT, points, report_json
 
 
-def printable(sheet: Sheet, lang: str) -> Iterator[bytes]:
+def all_reports(sheet: Sheet, lang: str) -> Iterator[bytes]:
     return Reports(sheet, lang).all()
 
 

@@ -9,6 +9,7 @@ from grader.classroom.intake.layouts import Bundle, Piece, defines_some, stem_of
 from grader.classroom.intake.sources import Found
 from grader.classroom.records import Entry
 from grader.course.records import Task
+from grader.encoding import decode
 from grader.errors import InputError
 from grader.i18n import NO_TEXT, Catalogue, Text
 from grader.submission.files import MAX_FILES, is_submission_name
@@ -159,8 +160,8 @@ def _twins(a: Piece, b: Piece, pieces: Sequence[Piece]) -> bool:
 
 
 def _is_imported(module: Piece, pieces: Sequence[Piece]) -> bool:
-    pattern = rb"\b(?:from|import) +%b\b" % re.escape(stem_of(module.name).encode())
-    return any(re.search(pattern, p.found.data or b"") for p in pieces if p is not module)
+    pattern = rf"\b(?:from|import) +{re.escape(stem_of(module.name))}\b"
+    return any(re.search(pattern, decode(p.found.data or b"")) for p in pieces if p is not module)
 
 
 def _version(piece: Piece) -> int:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.classroom.intake.sources import Found
 from grader.classroom.records import Entry, Person
 from grader.course.records import Task
+from grader.encoding import decode
 from grader.i18n import Catalogue, Text
 from grader.names import name_key
 from grader.submission.files import Document, is_submission_name
@@ -209,13 +210,11 @@ def _logged(name: str, files: Sequence[Found]) -> bool:
     """Whether Capytale's list of copies has a line with every word of this name."""
     log = next(file.data or b"" for file in files if _is_capytale_log(file))
     words = {word for word in name_key(name).split() if not word.isdigit()}
-    return any(
-        words <= set(name_key(line).split()) for line in log.decode(errors="replace").splitlines()
-    )
+    return any(words <= set(name_key(line).split()) for line in decode(log).splitlines())
 
 
 def defines_some(file: Found, task: Task) -> bool:
     """A quick look for an answer, in a file whose name does not say that it is a student's code."""
     names = "|".join(re.escape(name) for exercise in task.exercises for name in exercise.names)
     pattern = rf"(?m)^(?:(?:def|class) +(?:{names})\b|(?:{names}) *=)"
-    return bool(names and re.search(pattern.encode(), file.data or b""))
+    return bool(names and re.search(pattern, decode(file.data or b"")))

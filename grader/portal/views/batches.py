@@ -5,7 +5,6 @@ from typing import IO
 
 from starlette.responses import Response
 
-from grader.calculation import has_variants
 from grader.classroom.batch import Options, take_in
 from grader.classroom.records import Class
 from grader.errors import InputError
@@ -28,7 +27,7 @@ MOST_BYTES = 500_000_000
 @routes.get("/teacher/import")
 def page(visit: Visit) -> Response:
     tasks = visit.site.course.tasks.values()
-    return visit.page("import.html", tasks=tasks, variants=any(map(has_variants, tasks)))
+    return visit.page("import.html", tasks=tasks, variants=any(t.has_variants for t in tasks))
 
 
 @routes.post("/teacher/import/zip", again=page, most_bytes=MOST_BYTES)
@@ -39,7 +38,7 @@ def grade_zip(visit: Visit) -> Response:
     source = _zip(visit)
     zip_name = (visit.uploads("zip")[0].filename or "").removesuffix(".zip")[:LONGEST_NAME]
     name = clean_name(visit.text("name").strip() or zip_name or task.id)
-    rules = Rules(variants=bool(visit.text("variants")) and has_variants(task))
+    rules = Rules(variants=bool(visit.text("variants")) and task.has_variants)
     group = site.book.add_class(name)
     try:
         site.assignments.save(group.id, task.id, rules)

@@ -6,7 +6,6 @@ from typing import Literal, get_args
 from msgspec.structs import replace
 from starlette.responses import Response
 
-from grader.calculation import has_variants
 from grader.classroom.records import Class, Marking
 from grader.errors import InputError
 from grader.i18n import Catalogue
@@ -44,12 +43,12 @@ def page(visit: Visit, group: Class, assignment: Assignment) -> Response:
         group=group,
         assignment=assignment,
         new=new,
-        rules=replace(rules, listed=True, variants=has_variants(task)) if new else rules,
+        rules=replace(rules, listed=True, variants=task.has_variants) if new else rules,
         marking=sheet.marking,
         zone=site.zone(assignment),
         zones=dates.zones(),
         date_field=dates.field,
-        has_variants=has_variants(task),
+        has_variants=task.has_variants,
         settled=_variants_are_settled(visit, assignment),
     )
 
@@ -82,7 +81,7 @@ def _rules(visit: Visit, assignment: Assignment) -> Rules:
     limit = visit.text("limit").strip()
     if limit and not (limit.isdecimal() and len(limit) < 9 and 1 <= int(limit) <= MOST_ATTEMPTS):
         raise InputError(_("Attempts: write a whole number from 1 to {most}.", most=MOST_ATTEMPTS))
-    variants = bool(visit.text("variants")) and has_variants(assignment.task)
+    variants = bool(visit.text("variants")) and assignment.task.has_variants
     return Rules(
         listed=bool(visit.text("listed")),
         opens=opens,
