@@ -12,9 +12,12 @@ def private_folders(tmp_path_factory):
     """Tests never touch the user's own cache or secret. Parallel workers share one cache."""
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    # A fixed secret, so that students' own numbers are the same in every run.
+    (base / "config").mkdir()
+    (base / "config" / "secret").write_bytes(b"01" * 32)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_CACHE", str(shared / "cache"))
-        patch.setenv("GRADER_CONFIG", str(shared / "config"))
+        patch.setenv("GRADER_CONFIG", str(base / "config"))
         patch.delenv("GRADER_LANG", raising=False)
         yield
 

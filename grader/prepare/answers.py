@@ -24,6 +24,7 @@ from grader.prepare.records import Answers, Known, Prepared
 from grader.prepare.soundness import check_examples, check_reference
 from grader.sandbox.interface import Budget, Sandbox
 from grader.sandbox.session import Session
+from grader.suites import plain
 
 _ = Catalogue("prepare")
 
@@ -89,6 +90,8 @@ class Preparer:
             if recording is None and any(group.tests for group in exercise.groups):
                 session.reload()
                 recording = suites.record(exercise, session)
+                if recording.problems and not plain.passes(exercise, self.solutions):
+                    raise CourseError(recording.problems)
         return Prepared(
             visible=visible,
             hidden=hidden,

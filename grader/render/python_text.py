@@ -22,11 +22,16 @@ def literal(value: Any, indent: int = 0, width: int = WIDTH) -> str:
     if isinstance(value, dict):
         items = [f"{_flat(key)}: {literal(item, inner, width)}," for key, item in value.items()]
     elif any(type(item) in _BRACKETS for item in value):
-        items = [f"{literal(item, inner, width)}," for item in _in_order(value)]
+        items = [f"{_row(item, inner, width)}," for item in _in_order(value)]
     else:
         items = _packed([f"{_flat(item)}," for item in _in_order(value)], width - inner)
     opening, closing = _BRACKETS[type(value)][0], _BRACKETS[type(value)][1]
     return "\n".join([opening, *(" " * inner + item for item in items), " " * indent + closing])
+
+
+def _row(row: Any, indent: int, width: int) -> str:
+    """A table's row keeps to one line, even a long one: seven lines each would bury the stub."""
+    return literal(row, indent, 2 * width)
 
 
 def _flat(value: Any) -> str:
