@@ -1,6 +1,7 @@
 """Times every interface, and prints the table of docs/performance.md."""
 
 import argparse
+import compileall
 import os
 import platform
 import random
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import authoring, classroom, grading, portal
 from benchmarks.timing import CORES
+from grader.paths import PACKAGE
 
 PARTS = {
     "batch": grading.batches,
@@ -31,6 +33,7 @@ def main() -> None:
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"no such part: {', '.join(unknown)}")
     os.environ.pop("GRADER_DEBUG", None)
+    compileall.compile_dir(PACKAGE, quiet=1)  # as an install does, and as the peers have
     print(f"Seed {options.seed}, {CORES} cores, Python {platform.python_version()}\n")
     print("| Interface | Measured | Target | |\n|---|---|---|---|")
     for name in options.parts or PARTS:

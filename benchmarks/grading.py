@@ -5,6 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
+from statistics import median
 
 from benchmarks import submissions
 from benchmarks.rivals import Rivals
@@ -18,7 +19,9 @@ def batches(work: Path, seed: int) -> None:
     rivals = Rivals(work)
     sample = write_class(work / "sample", submissions.make(SAMPLE, seed))
     baseline, check50 = rate(rivals.hypothesis, sample), rate(rivals.check50, sample)
-    row("Peer: pytest + Hypothesis for each file", f"{baseline:.2f} files a second")
+    merged = rate(partial(rivals.hypothesis, merged=True), sample)
+    row("Peer: pytest + Hypothesis, the same checks", f"{baseline:.2f} files a second")
+    row("Peer: the same, with each function's groups merged", f"{merged:.2f} files a second")
     row("Peer: check50, 20 fixed checks", f"{check50:.1f} files a second")
     write_class(work / "files", submissions.make(1000, seed + 1))
     for sandbox, least in (("native", 100), ("wasm", 10)):
@@ -28,6 +31,7 @@ def batches(work: Path, seed: int) -> None:
         measured = f"{speed:.0f} a second: {speed / baseline:.0f} × pytest + Hypothesis"
         row(name, measured, f"{least} ×", speed >= least * baseline)
         if sandbox == "native":
+            row(name, f"{speed / merged:.0f} × the merged one")
             row(name, f"{speed / check50:.0f} × check50", "30 ×", speed >= 30 * check50)
             row(name, f"{timing.megabytes:.0f} MB in all", "500 MB", timing.megabytes < 500)
     marks = [_scores(work / sandbox) for sandbox in ("native", "wasm")]
@@ -46,17 +50,24 @@ def checks(work: Path, seed: int) -> None:
     paths = write_class(work / "files", [submissions.one(seed, f) for f in faults.values()])
     files = dict(zip(faults, paths, strict=True))
     check = partial(command, "check", "--exercise", "kppv", statuses=(0, 1))
-    for name in ("right", "wrong"):
-        check(files[name])
-        ours = seconds(partial(check, files[name]), 9)
-        bare = seconds(partial(rivals.bare_pytest, files[name]), 9)
-        check50 = seconds(partial(rivals.check50, files[name]), 5)
-        measured = f"{ours:.2f} s: {ours / bare:.2f} × bare pytest, {ours / check50:.2f} × check50"
-        row(f"`check`, warm, {name} file", measured, "2 ×; 1 ×", ours < min(2 * bare, check50))
+    # A cache that has prepared the exercises, and has seen none of these students' answers.
+    warm = partial(check, GRADER_CACHE=str(work / "warm"))
+    warm(write_class(work / "blank", ["x = 1"])[0])
+    unseen = write_class(work / "unseen", submissions.make(SAMPLE, seed))
+    times = [
+        [seconds(partial(run, f)) for run in (warm, rivals.bare_pytest, rivals.check50)]
+        for f in unseen
+    ]
+    ours, bare, check50 = (median(column) for column in zip(*times, strict=True))
+    measured = f"{ours:.2f} s: {ours / bare:.2f} × bare pytest, {ours / check50:.2f} × check50"
+    row(
+        "`check`, warm, median of 40 new files", measured, "2 ×; 1 ×", ours < min(2 * bare, check50)
+    )
+    row("`check`, warm, the slowest of them", f"{max(line[0] for line in times):.2f} s")
     caches = (str(work / f"cache{n}") for n in count())
     cold = seconds(lambda: check(files["wrong"], GRADER_CACHE=next(caches)), 3)
-    peer = seconds(partial(rivals.hypothesis, files["wrong"]), 3)
-    measured = f"{cold:.2f} s: {cold / peer:.2f} × pytest + Hypothesis"
+    peer = seconds(partial(rivals.hypothesis, files["wrong"], merged=True), 3)
+    measured = f"{cold:.2f} s: {cold / peer:.2f} × pytest + Hypothesis, merged"
     row("`check`, cold cache, wrong file", measured, "1 ×", cold < peer)
     loop = seconds(partial(check, files["looping"]), 3)
     row("`check`, an endless loop in a helper", f"{loop:.2f} s", "3 s", loop < 3)

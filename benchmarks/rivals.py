@@ -59,11 +59,11 @@ class Rivals:
         plan = {"exercises": exercises, "twenty": twenty, "given": task.given, "path": path}
         return plan | {"by_hand": BY_HAND}
 
-    def pytest(self, file: Path, *tests: Path) -> bool:
+    def pytest(self, file: Path, *tests: Path, merged: bool = False) -> bool:
         """Whether all passed. Any status but "some failed" means that the peer is broken."""
         done = subprocess.run(
             [self.bin / "python", *PYTEST, "--rootdir", self.folder, *tests],
-            env={**self.environment, "SUBMISSION": str(file)},
+            env={**self.environment, "SUBMISSION": str(file), "MERGED": "1" * merged},
             cwd=self.folder,
             capture_output=True,
         )
@@ -71,11 +71,11 @@ class Rivals:
             raise RuntimeError(done.stdout.decode())
         return done.returncode == 0
 
-    def hypothesis(self, file: Path) -> bool:
+    def hypothesis(self, file: Path, merged: bool = False) -> bool:
         exercises = self.course.task("kppv").exercises
         names = {Path(test).name for e in exercises for g in e.groups for test in g.tests}
         authors = [self.tests / name for name in sorted(names)]
-        return self.pytest(file, self.folder / "test_baseline.py", *authors)
+        return self.pytest(file, self.folder / "test_baseline.py", *authors, merged=merged)
 
     def bare_pytest(self, file: Path) -> bool:
         # Without plugins: Hypothesis's would be imported, and is no part of a bare run.

@@ -45,13 +45,26 @@ def _engine() -> str:
 
 def cached(kind: str, key: str, compute: Callable[[], T]) -> T:
     """`compute()`, or what it gave before for this key and this copy of the grader."""
-    path = cache_folder() / kind / digest(key, _engine())
+    path = _path(kind, key)
     with suppress(Exception):  # an entry that is absent or damaged is made again
         return cast(T, pickle.loads(path.read_bytes()))
     value = compute()
     with suppress(OSError):  # a full or read-only disk only makes the next run slower
         _store(path, pickle.dumps(value))
     return value
+
+
+def note(kind: str, key: str) -> None:
+    """Remember that something is so."""
+    cached(kind, key, bool)
+
+
+def is_noted(kind: str, key: str) -> bool:
+    return _path(kind, key).exists()
+
+
+def _path(kind: str, key: str) -> Path:
+    return cache_folder() / kind / digest(key, _engine())
 
 
 def _store(path: Path, data: bytes) -> None:

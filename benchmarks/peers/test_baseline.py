@@ -11,6 +11,7 @@ import os
 import pickle
 import sys
 from copy import deepcopy
+from math import ceil
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
@@ -50,12 +51,19 @@ def test_fixed(e, args):
     compare(e, args)
 
 
-@pytest.mark.parametrize("e", PLAN["exercises"])
-def test_generated(e):
-    """One property for each function: one for each group would shrink every failure three times."""
-    strategies = [s() if callable(s) else s for s in map(named, e["strategies"])]
+# One property for each group of checks, as the marks need. MERGED makes it one for each function,
+# which shrinks a failure once instead of three times, and cannot give partial credit.
+PROPERTIES = [(e, [strategy]) for e in PLAN["exercises"] for strategy in e["strategies"]]
+if os.environ.get("MERGED"):
+    PROPERTIES = [(e, e["strategies"]) for e in PLAN["exercises"]]
 
-    @settings(max_examples=e["draws"], database=None, deadline=None)
+
+@pytest.mark.parametrize(("e", "names"), PROPERTIES)
+def test_generated(e, names):
+    strategies = [s() if callable(s) else s for s in map(named, names)]
+    count = ceil(e["draws"] * len(names) / len(e["strategies"]))
+
+    @settings(max_examples=count, database=None, deadline=None)
     @given(st.one_of(strategies))
     def agrees(drawn):
         compare(e, drawn if isinstance(drawn, tuple) else (drawn,))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.guest import wire
 from grader.sandbox.interface import Budget, Stopped
-from grader.sandbox.session import Raised, Session, order, parse
+from grader.sandbox.session import Raised, Session, calls_order, parse
 
 # The sandbox's account of one call: answer, tab, arguments if they changed, tab, what it printed.
 Line = bytes
@@ -38,7 +38,7 @@ class Batch(Struct, frozen=True):
     @classmethod
     def of(cls, cases: Iterable[Case]) -> "Batch":
         cases = tuple(cases)
-        return cls(cases, order("calls", [(case.function, case.data) for case in cases]))
+        return cls(cases, calls_order((case.function, *case.arguments) for case in cases))
 
 
 class Interrupted(Exception):

@@ -58,6 +58,9 @@ class _Desk:
         atexit.register(self.stack.close)
 
     def open(self, key: str, setup: Setup) -> None:
+        from grader.sandbox.choice import head_start
+
+        head_start(setup.sandbox)
         from grader import Grader
 
         self.key = ""

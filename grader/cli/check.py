@@ -48,6 +48,9 @@ def command(
     sandbox: str | None,
 ) -> int:
     """Grade one student's file (or files) and print the report."""
+    from grader.sandbox.choice import head_start
+
+    head_start(sandbox)
     from grader import File, Grader, machine_secret
 
     files = []

@@ -9,6 +9,7 @@ import ast
 import random
 import sys
 from collections.abc import Callable
+from itertools import chain
 from pickle import loads
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -20,6 +21,7 @@ from .pauses import shorten_pauses
 MAX_PRINTED = 1000  # characters of one call's output that are sent back
 MAX_ANSWERS = 8 << 20  # bytes for one batch of calls
 TOO_LARGE = b"!" + wire.encode(["WireError", "", 0, ""])
+_LAST_ANSWERS = (b'!["MemoryError"', TOO_LARGE)
 
 
 class Guest:
@@ -81,6 +83,10 @@ class Guest:
         _seed()
         return b""
 
+    def do_reload(self, setup: tuple[Any, ...], *statements: Any) -> bytes:
+        self.do_begin(*setup)
+        return self.do_run(*statements)
+
     def give(self, module: ModuleType) -> None:
         vars(module).update({name: loads(data) for name, data in self.given.items()})
 
@@ -130,11 +136,15 @@ class Guest:
 
     def do_values(self, names: list[str]) -> bytes:
         """One line for each name."""
-        return b"\n".join(self.answer(self.value, (name,), {}) for name in names)
+        return b"\n".join(map(self.value, names))
 
-    def value(self, name: str) -> Any:
-        value = self.lookup(name)
-        return float(value) if type(value).__module__ in ("fractions", "decimal") else value
+    def value(self, name: str) -> bytes:
+        try:
+            value = self.lookup(name)
+            exact = type(value).__module__ in ("fractions", "decimal")
+            return wire.encode(float(value) if exact else value)
+        except BaseException as error:
+            return _failure(error)
 
     def lookup(self, name: str) -> Any:
         """What the checks get when they ask for one of the student's names."""
@@ -153,33 +163,40 @@ class Guest:
             if not _equal(space.get(name), original):
                 space[name] = loads(self.given[name])
 
-    def do_calls(self, calls: list[tuple[str | None, bytes]]) -> bytes:
+    def do_calls(self, parcels: list[bytes]) -> bytes:
         """One line for each call: answer, tab, arguments if they changed, tab, what it printed."""
         _seed()
         lines = []
         room = MAX_ANSWERS
         screen = self.console.out
-        for self.index, (name, data) in enumerate(calls):
+        # Each parcel is opened twice: the second copy shows what a call has changed.
+        calls = chain.from_iterable(zip(loads(p), loads(p), strict=True) for p in parcels)
+        for self.index, ((name, arguments), (_, before)) in enumerate(calls):
             if self.watched:
                 self.refresh()
-            args, kwargs = arguments = loads(data)
-            if name is None:
-                answer = self.answer(self.evaluate, args, kwargs)
-            elif name == PROGRAM:
-                answer = self.answer(self.run_program, args, kwargs)
-            else:
-                answer = self.answer(self.call, (name, args, kwargs), {})
-            changed = b"" if _equal(arguments, loads(data)) else self.answer(tuple, [arguments], {})
-            printed = wire.encode(screen.take()[:MAX_PRINTED]) if screen.parts else b""
+            answer = self.answer(name, *arguments)
+            changed = printed = b""
+            if not _equal(arguments, before):
+                changed = _encoded(arguments)
+            if screen.parts:
+                printed = wire.encode(screen.take()[:MAX_PRINTED])
             line = b"\t".join((answer, changed, printed))
             room -= len(line)
             lines.append(line if room > 0 else TOO_LARGE + b"\t\t")
-            if answer.startswith((b'!["MemoryError"', TOO_LARGE)):
+            if answer.startswith(_LAST_ANSWERS):
                 break  # the next calls would only fill the memory again, until time runs out
         return b"\n".join(lines)
 
-    def call(self, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
-        return self.lookup(name)(*args, **kwargs)
+    def answer(self, name: str | None, args: Any, kwargs: dict[str, Any]) -> bytes:
+        """The encoded result of a call, or `!` and its error."""
+        try:
+            if name:
+                function = self.lookup(name)
+            else:
+                function = self.run_program if name == PROGRAM else self.evaluate
+            return wire.encode(function(*args, **kwargs))
+        except BaseException as error:
+            return _failure(error)
 
     def evaluate(self, source: str) -> Any:
         """Run an author's statements; the last one is the answer."""
@@ -204,14 +221,16 @@ class Guest:
         cuts = self.console.prompts
         return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
 
-    def answer(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> bytes:
-        """The encoded result of a call, or `!` and its error."""
-        try:
-            return wire.encode(function(*args, **kwargs))
-        except wire.WireError:
-            return TOO_LARGE
-        except BaseException as error:
-            return b"!" + wire.encode(describe(error))
+
+def _encoded(value: Any) -> bytes:
+    try:
+        return wire.encode(value)
+    except BaseException as error:
+        return _failure(error)
+
+
+def _failure(error: BaseException) -> bytes:
+    return TOO_LARGE if isinstance(error, wire.WireError) else b"!" + wire.encode(describe(error))
 
 
 class Blocked(BaseException):

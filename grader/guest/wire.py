@@ -10,6 +10,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 MAX_BYTES = 1 << 20
@@ -17,6 +18,7 @@ MAX_DEPTH = 50
 _MAX_ITEMS = MAX_BYTES // 2  # no smaller than what MAX_BYTES can hold
 _MAX_COLLISIONS = 64  # -1 and -2 share a hash, so points of a grid do too, a few at a time
 _SCALARS = frozenset({str, float, bool, type(None)})
+_LISTS = frozenset({list})
 _STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -97,9 +99,20 @@ _PLAIN: dict[type, Callable[[Any], Any]] = {
 }
 
 
+def _is_plain(value: Any) -> bool:
+    """Most answers are a float, a text or a table of them, which need no walk and no tag."""
+    if type(value) is not list:
+        return type(value) in _SCALARS
+    return (
+        _LISTS.issuperset(map(type, value))
+        and sum(map(len, value)) < _MAX_ITEMS
+        and _SCALARS.issuperset(map(type, chain.from_iterable(value)))
+    )
+
+
 def encode(value: Any) -> bytes:
     """One line of ASCII."""
-    data = _dumps(_Packer().pack(value, 0)).encode()
+    data = _dumps(value if _is_plain(value) else _Packer().pack(value, 0)).encode()
     if len(data) > MAX_BYTES:
         raise WireError("too large or too deep")
     return data

@@ -1,14 +1,15 @@
 """Which sandbox to use. There is no unconfined way to fall back on."""
 
 import sys
+from contextlib import suppress
 
 from grader.i18n import Catalogue, Text
 from grader.sandbox.interface import Sandbox, Unavailable
-from grader.sandbox.selftest import protections, require
 
 _ = Catalogue("sandbox")
 
 NAMES = ("native", "wasm")
+_started: list[Sandbox] = []
 
 
 def create(name: str) -> Sandbox:
@@ -24,11 +25,19 @@ def create(name: str) -> Sandbox:
     raise Unavailable(_("The native sandbox needs Linux."))
 
 
+def head_start(name: str | None) -> None:
+    """Let the native sandbox start on another core, while the caller imports and reads."""
+    if name != "wasm" and not _started:
+        with suppress(Unavailable):  # `choose` will tell
+            _started.append(create("native"))
+
+
 def choose(name: str | None) -> Sandbox:
     reasons = []
     for candidate in [name] if name else NAMES:
         try:
-            return _tested(create(candidate))
+            early = candidate == "native" and _started
+            return _tested(_started.pop() if early else create(candidate))
         except Unavailable as error:
             reasons.append(error.text)
     reasons.append(_("Student code is never run without a sandbox."))
@@ -36,6 +45,8 @@ def choose(name: str | None) -> Sandbox:
 
 
 def _tested(sandbox: Sandbox) -> Sandbox:
+    from grader.sandbox.selftest import protections, require
+
     try:
         require(sandbox, protections(sandbox))
     except BaseException:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.i18n import Catalogue, Text
 from grader.sandbox.interface import MAX_MEMORY, Budget, Overloaded, Sandbox, Stopped, Unavailable
-from grader.sandbox.session import SETUP_SECONDS, Code, Session, order
+from grader.sandbox.session import SETUP_SECONDS, Code, Session, calls_order
 
 _ = Catalogue("sandbox")
 
@@ -63,7 +63,7 @@ def stops_a_loop(sandbox: Sandbox) -> bool:
 
 
 def _request(source: str) -> bytes:
-    return order("calls", [(None, pickle.dumps(((source,), {}), 4))])
+    return calls_order([(None, (source,), {})])
 
 
 def _succeeds(session: Session, source: str) -> bool:

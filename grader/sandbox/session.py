@@ -1,7 +1,9 @@
 """One piece of student code, loaded in a sandbox and loaded again whenever its process is lost."""
 
 import pickle
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert
@@ -16,6 +18,7 @@ _ = Catalogue("sandbox")
 STATEMENT_SECONDS = 1.0  # for the top-level code that the checks need
 IDLE_SECONDS = 0.5  # for the rest, on which no mark depends
 SETUP_SECONDS = 10.0  # for our own work inside the sandbox
+PARCEL_BYTES = 8_000  # of arguments that the guest unpacks at once
 MAX_LOST_STATEMENTS = 4  # after that many loops or crashes, only plain definitions are run
 _IMPORTS = ("import ", "from ")
 
@@ -53,6 +56,28 @@ class Code(Struct, frozen=True, kw_only=True):
 def order(name: str, *arguments: object) -> bytes:
     """The request that runs `Guest.do_<name>`. Arguments are built-in types only."""
     return pickle.dumps((name, *arguments), 4)
+
+
+def calls_order(calls: Iterable[tuple[str | None, tuple[Any, ...], dict[str, Any]]]) -> bytes:
+    """The request for `Guest.do_calls`: a function's name and its arguments, for each call."""
+    parcels, parcel, size = [], [], 0
+    for name, args, kwargs in calls:
+        parcel.append(_apart((name, (args, kwargs))))
+        size += len(pickle.dumps(parcel[-1], 4))
+        if size > PARCEL_BYTES:
+            parcels.append(pickle.dumps(parcel, 4))
+            parcel, size = [], 0
+    return order("calls", [*parcels, pickle.dumps(parcel, 4)])
+
+
+def _apart(value: Any) -> Any:
+    """A copy that shares only its strings, which a parcel then holds once."""
+    kind = type(value)
+    if kind is list or kind is tuple:
+        return kind(map(_apart, value))
+    if kind is dict:
+        return {_apart(key): _apart(item) for key, item in value.items()}
+    return sys.intern(value) if kind is str else deepcopy(value)
 
 
 def parse(reply: bytes, shape: Any) -> Any:
@@ -124,12 +149,11 @@ class Session:
         code, fresh = self.code, self._process is None
         helpers = [(helper.id, helper.source, helper.names) for helper in code.helpers]
         setup = (dict(code.given), list(code.functions), helpers, code.adapter, code.program)
-        try:
-            self._exchange(order("begin", *setup), Budget(SETUP_SECONDS))
-        except Stopped:
-            if fresh:  # no student code has run yet
+        if fresh:
+            try:
+                self._exchange(order("begin", *setup), Budget(SETUP_SECONDS))
+            except Stopped:  # no student code has run yet
                 raise Overloaded(_("The sandbox could not be started.")) from None
-            return False
         self.failed = {}
         # Shared budgets, so that many slow statements cannot add up.
         idle, needed = Budget(IDLE_SECONDS), Budget(STATEMENT_SECONDS)
@@ -137,7 +161,9 @@ class Session:
         for indices in batches:
             statements = [code.statements[i] for i in indices]
             blocked = self.blocked if indices is batches[-1] else None
-            request = order("run", [(s.source, s.line) for s in statements], blocked)
+            run = [(s.source, s.line) for s in statements], blocked
+            again = not fresh and indices is batches[0]
+            request = order("reload", setup, *run) if again else order("run", *run)
             budget = idle if statements and statements[-1].idle else needed
             try:
                 reply = self._exchange(request, budget)
@@ -145,6 +171,8 @@ class Session:
                 self.failed.update({i: raised[n] for n, i in enumerate(indices) if n in raised})
             except Stopped as stop:
                 self.close()
+                if not fresh:  # earlier calls may be to blame: try in a new process
+                    return False
                 if not indices or len(self.lost) >= 2 * MAX_LOST_STATEMENTS:
                     raise
                 self.lost[indices[-1]] = stop

@@ -157,7 +157,16 @@ class _Run:
                 verdict = self.run_test(collection, test, budget, independent)
                 collection.bridge.log = None
             changed = True
-            if verdict is Verdict.PASSED and independent and usual and collection.is_pristine():
+            replayable = [request for request, _reply in log] == [
+                *transcript.requests[test.start : test.stop]
+            ]
+            if (
+                verdict is Verdict.PASSED
+                and independent
+                and usual
+                and replayable
+                and collection.is_pristine()
+            ):
                 replay.remember(self.exercise, test, log)
             if verdict is not Verdict.PASSED:
                 self.fail(test, verdict)

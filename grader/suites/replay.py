@@ -6,11 +6,11 @@ does with another right answer (tuples, another tie-break), once pytest has pass
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from itertools import pairwise
 
 from msgspec import Struct
 
+from grader import cache
 from grader.course.records import Exercise
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Session, order
@@ -19,8 +19,6 @@ from grader.suites.records import Recording, Test, Transcript
 # A rehearsal that is much slower than the reference is given up: the live run will judge it.
 _SPARE_SECONDS = 0.1
 _SLOWER = 4
-_MAX_REMEMBERED = 5000
-_passing: set[bytes] = set()  # digests of tests, each with a conversation that it passed
 
 
 class Rehearsal(Struct, frozen=True):
@@ -59,12 +57,11 @@ def matches(
 
 def remember(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> None:
     """pytest has passed this independent test, with these requests and replies."""
-    if len(_passing) < _MAX_REMEMBERED:
-        _passing.add(_digest(exercise, test, log))
+    cache.note("passed", _key(exercise, test, log))
 
 
-def _digest(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> bytes:
-    return sha256(repr((exercise.version, test.id, list(log))).encode()).digest()
+def _key(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> str:
+    return repr((exercise.version, test.id, list(log)))
 
 
 def _with_known_answers(
@@ -76,7 +73,7 @@ def _with_known_answers(
         part = slice(test.start, test.stop)
         if got[part] != transcript.replies[part]:
             log = list(zip(transcript.requests[part], got[part], strict=False))
-            if len(got) < test.stop or _digest(exercise, test, log) not in _passing:
+            if len(got) < test.stop or not cache.is_noted("passed", _key(exercise, test, log)):
                 break
             replies[part] = transcript.replies[part]
     return tuple(replies)

@@ -187,7 +187,7 @@ def test_holes_in_a_suite_are_said_to_be_holes(course):
 
 def test_data_is_handed_out_only_if_students_open_it(course):
     files = {
-        "ref.py": "def first(name):\n    return open(name).readline().strip()\n",
+        "ref.py": "def first(name):\n    return open(name + '.txt').readline().strip()\n",
         "a.txt": "one\ntwo\n",
         "b.txt": "three\n",
         "expected.txt": "one three",
@@ -196,7 +196,7 @@ def test_data_is_handed_out_only_if_students_open_it(course):
             from ex import first
             def test_a():
                 expected = (Path(__file__).parent / "expected.txt").read_text().split()
-                assert [first("a.txt"), first("b.txt")] == expected
+                assert [first("a"), first("b")] == expected
         """,
     }
     write_files(course.parent, files)

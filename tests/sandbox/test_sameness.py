@@ -1,6 +1,5 @@
 """Ordinary code finds the same world in both sandboxes, on every run."""
 
-import pickle
 import random
 from contextlib import closing
 
@@ -9,7 +8,7 @@ import pytest
 from grader.guest import wire
 from grader.sandbox import open_sandbox
 from grader.sandbox.interface import Budget
-from grader.sandbox.session import Code, Session, order
+from grader.sandbox.session import Code, Session, calls_order
 from tests.sandbox.tools import GUEST, calls, function, outcome, session_of, value
 
 MODULES = """
@@ -102,7 +101,7 @@ def test_errors_are_the_usual_ones(sandbox, body, error):
 )
 def test_a_programs_output_is_cut_at_each_input(sandbox, start):
     program = f"{start}\nprint('é'); print('')\nprint(input('? ') * 2)"
-    request = order("calls", [("", pickle.dumps((("ab\n",), {}), 4))] * 2)
+    request = calls_order([("", ("ab\n",), {})] * 2)
     with Session(sandbox, Code(statements=(), program=program)) as session:
         lines = session.ask(request, Budget(1)).splitlines()
     assert [wire.decode(line.strip()) for line in lines] == [["é\n\n", "abab\n"]] * 2

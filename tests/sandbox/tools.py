@@ -1,6 +1,5 @@
 """Running a few lines in a sandbox, as the judge would."""
 
-import pickle
 import subprocess
 import sys
 import time
@@ -11,7 +10,7 @@ import pytest
 
 from grader.guest import wire
 from grader.sandbox.interface import Budget, Stopped
-from grader.sandbox.session import Code, Session, order
+from grader.sandbox.session import Code, Session, calls_order
 from grader.submission.records import Statement
 
 SECRET = "s3cret-4711"
@@ -34,7 +33,7 @@ def session_of(sandbox, source, **code):
 
 
 def calls(*arguments):
-    return order("calls", [("f", pickle.dumps((args, {}), 4)) for args in arguments])
+    return calls_order(("f", args, {}) for args in arguments)
 
 
 def outcome(sandbox, body, seconds=5.0, **code):

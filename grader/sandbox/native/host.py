@@ -10,6 +10,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
+from grader.cache import cached
 from grader.i18n import Catalogue
 from grader.paths import PACKAGE
 from grader.sandbox.interface import (
@@ -43,10 +44,21 @@ from grader.sandbox.native.zygote import main
 main(standard, **settings)"""
 
 
+def _system_calls() -> bytes:
+    try:
+        from grader.sandbox.native.system_calls import compile_filter
+
+        return compile_filter()
+    except (ImportError, RuntimeError, OSError, AttributeError) as error:  # no libseccomp
+        text = _("The native sandbox does not work here: {why}.", why=error)
+        raise Unavailable(text) from None
+
+
 class Zygote:
     def __init__(self, libraries: tuple[str, ...]) -> None:
         import tempfile
 
+        system_calls = cached("seccomp", os.uname().machine, _system_calls)
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self.control.settimeout(WALL_SECONDS)
         settings = {
@@ -54,6 +66,7 @@ class Zygote:
             "control": theirs.fileno(),
             "temporary": tempfile.gettempdir(),
             "libraries": libraries,
+            "system_calls": system_calls.hex(),
             "limits": {"memory": MAX_MEMORY, "file_size": MAX_FILE, "open_files": MAX_OPEN_FILES},
         }
         # Some builds of Python do not start without it.

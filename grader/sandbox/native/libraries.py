@@ -87,7 +87,7 @@ def hide_the_rest(standard: list[str], packages: dict[str, list[str]]) -> None:
     sys.path[:] = standard
     sys.dont_write_bytecode = True
     for name in list(sys.modules):
-        if name.partition(".")[0] in ("grader", "landlock", "pyseccomp"):
+        if name.partition(".")[0] in ("grader", "landlock"):
             _hidden.append(sys.modules.pop(name))
 
 

@@ -28,6 +28,7 @@ def main(
     temporary: str,
     libraries: list[str],
     limits: dict[str, int],
+    system_calls: str,
 ) -> NoReturn:
     host = socket.socket(fileno=control)
     root = tempfile.mkdtemp(prefix="grader-", dir=temporary)
@@ -36,7 +37,7 @@ def main(
         from grader.sandbox.native.confine import Confinement
 
         packages = declared.preload(libraries)
-        confinement = Confinement(standard, packages, limits)
+        confinement = Confinement(standard, packages, limits, bytes.fromhex(system_calls))
         declared.hide_the_rest(standard, packages)
         os.environ.pop("LD_LIBRARY_PATH", None)
         signal.signal(signal.SIGXCPU, _last_words)
