@@ -84,7 +84,7 @@ class _Suite:
                 if dotted.partition(".")[0] != self.draft.id and "*" not in dotted:
                     module = folder.joinpath(*dotted.split("."))
                     yield from (module.with_suffix(".py"), module / "__init__.py")
-        for text in _strings(tree):
+        for text in (*_strings(tree), *_strings(self.draft.tree)):  # the reference opens some
             if re.fullmatch(r"\w[\w .-]{0,99}(/\w[\w .-]{0,99}){0,5}/?", text):
                 named = path.parent / text
                 yield from (Path(f.path) for f in files_under(named)) if named.is_dir() else [named]

@@ -187,16 +187,16 @@ def test_holes_in_a_suite_are_said_to_be_holes(course):
 
 def test_data_is_handed_out_only_if_students_open_it(course):
     files = {
-        "ref.py": "def first(name):\n    return open(name + '.txt').readline().strip()\n",
+        "ref.py": "def firsts(): return [next(open(n)).strip() for n in ('a.txt', 'b.txt')]",
         "a.txt": "one\ntwo\n",
         "b.txt": "three\n",
         "expected.txt": "one three",
         "test_a.py": """
             from pathlib import Path
-            from ex import first
+            from ex import firsts
             def test_a():
                 expected = (Path(__file__).parent / "expected.txt").read_text().split()
-                assert [first("a"), first("b")] == expected
+                assert firsts() == expected
         """,
     }
     write_files(course.parent, files)

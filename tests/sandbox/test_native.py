@@ -145,7 +145,7 @@ def test_an_environment_inside_the_course_hides_it_all_the_same(native, course, 
     subprocess.run([python, "-m", "venv", "--without-pip", course / ".venv"], check=True)
     (packages,) = (course / ".venv").glob("lib/*/site-packages")
     shutil.copytree(PACKAGE, packages / "grader")
-    for name in ("msgspec", "landlock", "pyseccomp", "polib"):
+    for name in ("msgspec", "landlock", "pyseccomp", "polib", "platformdirs"):
         origin = Path(find_spec(name).origin)
         if origin.stem == "__init__":
             shutil.copytree(origin.parent, packages / name)
@@ -167,7 +167,7 @@ def test_an_environment_inside_the_course_hides_it_all_the_same(native, course, 
     done = subprocess.run(
         [course / ".venv/bin/python", "-c", dedent(script), *secrets],
         cwd=course,
-        env={"PATH": os.environ["PATH"]},
+        env={"PATH": os.environ["PATH"], "GRADER_CACHE": str(course / "cache")},
         user=NOBODY if switch else None,
         capture_output=True,
         encoding="utf-8",

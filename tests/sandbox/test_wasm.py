@@ -95,7 +95,10 @@ def test_a_worker_does_not_grow(wasm):
     (worker,) = wasm._workers
     sizes = []
     for _round in range(2):
-        for _student in range(20):
+        seen = []
+        for _student in range(100):
             value(wasm, "global kept; kept = b'x' * (8 << 20); return 'x' * 900_000")
-        sizes.append(psutil.Process(worker.process.pid).memory_info().rss)
-    assert sizes[1] - sizes[0] < 8 << 20
+            seen.append(psutil.Process(worker.process.pid).memory_info().rss)
+        sizes.append(max(seen))  # one look may fall before or after an interpreter is freed
+    # The allocator's own swings reach 10 MB. Keeping each reply would add 90.
+    assert sizes[1] - sizes[0] < 32 << 20
