@@ -62,6 +62,7 @@ class Guest:
         self,
         given: dict[str, bytes],
         functions: list[str],
+        modules: list[str],
         helpers: list[tuple[str, str, tuple[tuple[str, str], ...]]],
         adapter: str,
         program: str,
@@ -71,6 +72,8 @@ class Guest:
         self.module.__file__ = "student.py"
         self.given, self.watched, self.handles, self.program = given, {}, [], program
         self.functions = dict.fromkeys(functions)
+        for name in set(modules) - sys.stdlib_module_names:  # the student's own start afresh too
+            sys.modules.pop(name, None)
         self.give(self.module)
         for id, source, names in helpers:
             module = sys.modules[id] = ModuleType(id)

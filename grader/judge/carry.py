@@ -108,7 +108,7 @@ class Retries:
             session.code = code
         else:
             self.close()
-            session = self._session = Session(self.own.sandbox, code, self.own.lost)
+            session = self._session = self.own.continued_as(code)
         looping = [e.exercise for e in self.earlier.values() if e.looped]
         session.blocked = [name for e in looping if e.id not in replaced for name in e.names]
         session.forget()

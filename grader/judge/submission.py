@@ -13,7 +13,7 @@ from grader.judge.carry import Retries
 from grader.judge.exercise import conclude, without_checks
 from grader.judge.work import Work
 from grader.prepare.checker import Checker
-from grader.results import ExerciseResult, Feedback
+from grader.results import ExerciseResult, Feedback, Verdict
 from grader.sandbox.interface import Budget, Sandbox, Stopped
 from grader.sandbox.session import STATEMENT_SECONDS, Code, Session, order
 from grader.submission import Submission
@@ -40,6 +40,8 @@ def judge(
             for attempt in attempts.values():
                 step(attempt)
                 _block_if_looping(attempt)
+        if any(Verdict.MEMORY in attempt.failed.values() for attempt in attempts.values()):
+            session.close()  # a retry must not inherit a full memory
         for id, checker in checkers.items():
             if obstacle := obstacles[id]:
                 results[id] = without_checks(checker, *obstacle, retries)

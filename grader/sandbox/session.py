@@ -125,6 +125,13 @@ class Session:
             self.close()
             raise
 
+    def continued_as(self, code: Code) -> "Session":
+        """A session on other code for the same file, which takes this one's process. This one
+        gets a fresh process if it is used again, so what `code` holds never reaches it."""
+        following = Session(self.sandbox, code, self.lost)
+        following._process, self._process = self._process, None
+        return following
+
     def forget(self) -> None:
         """The next request finds the code freshly loaded, whatever earlier calls left in it."""
         self._loaded = False
@@ -148,7 +155,8 @@ class Session:
         """False if a statement cost the process. It is left out of the next try."""
         code, fresh = self.code, self._process is None
         helpers = [(helper.id, helper.source, helper.names) for helper in code.helpers]
-        setup = (dict(code.given), list(code.functions), helpers, code.adapter, code.program)
+        modules = [name.removesuffix(".py") for name in code.files if name.endswith(".py")]
+        setup = (dict(code.given), [*code.functions], modules, helpers, code.adapter, code.program)
         if fresh:
             try:
                 self._exchange(order("begin", *setup), Budget(SETUP_SECONDS))

@@ -22,6 +22,10 @@ RIGHT = {
 }
 ROOTLESS = f"def distance(p, c): return {SQUARE}"
 LOOP = "def distance(p, c):\n    while True: pass"
+HOARD = """import sys
+sys.kept = getattr(sys, "kept", [])
+def distance(p, c):
+    while True: sys.kept.append([0] * 10**5)"""
 DESCENDING = RIGHT["tri"].replace("r[2])", "r[2], reverse=True)")
 SWAPPED = {
     "cree_liste": "def cree_liste(t, c): return [[p['Nom'], distance(p, c), p['Type']] for p in t]",
@@ -67,6 +71,11 @@ SCENARIOS = {
         {"distance": "def distance(p, c): return [0] * 10 ** 8"},
         {"distance": lost("memory")},
         "too much memory",
+    ),
+    "helper fills the memory and keeps it": (
+        {"distance": HOARD},
+        {"distance": lost("memory")},
+        ONCE_FIXED,
     ),
     "two mistakes cost two exercises": (
         {"distance": ROOTLESS, "tri": DESCENDING},
