@@ -5,7 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 
 from benchmarks import submissions
 from benchmarks.rivals import Rivals
@@ -26,7 +26,8 @@ def batches(work: Path, seed: int) -> None:
     write_class(work / "files", submissions.make(1000, seed + 1))
     for sandbox, least in (("native", 100), ("wasm", 10)):
         batch(work / "sample", work / f"warming_{sandbox}", "--sandbox", sandbox)
-        timing = batch(work / "files", work / sandbox, "--sandbox", sandbox)
+        outs = [work / sandbox, *(work / f"again{n}" for n in range(2 * (sandbox == "native")))]
+        timing = median_low(batch(work / "files", out, "--sandbox", sandbox) for out in outs)
         speed, name = 1000 / timing.seconds, f"`batch`, 1,000 files, {sandbox}"
         measured = f"{speed:.0f} a second: {speed / baseline:.0f} × pytest + Hypothesis"
         row(name, measured, f"{least} ×", speed >= least * baseline)

@@ -5,6 +5,7 @@ Decoding builds plain data and nothing else, within limits of size and depth.
 """
 
 import json
+import json.encoder
 import math
 import re
 import sys
@@ -22,7 +23,14 @@ _LISTS = frozenset({list})
 _STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# What `json.dumps` builds anew for every value, which takes longer than a short answer.
+_chunks = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    None, None, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
+)
+
+
+def _dumps(packed: Any) -> str:
+    return "".join(_chunks(packed, 0))
 
 
 class WireError(ValueError):
