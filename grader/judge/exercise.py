@@ -141,7 +141,9 @@ def _carry_remarks(best: Retry, with_helpers: Retry | None) -> tuple[Feedback, .
     if not forgiven:
         return ()
     earlier = ", ".join(f"`{id}`" for id in forgiven)
-    if not best.attempt.failed and best.kind == "helpers":
+    if not best.attempt.failed and best.kind == "helpers" and forgiven[1:]:
+        text = _("This is right once {earlier} are fixed, so it gets its marks.", earlier=earlier)
+    elif not best.attempt.failed and best.kind == "helpers":
         text = _("This is right once {earlier} is fixed, so it gets its marks.", earlier=earlier)
     elif not best.attempt.failed:
         text = _(

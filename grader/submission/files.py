@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from textwrap import dedent
 
 from msgspec import Struct
 
@@ -130,7 +131,9 @@ def _decode(file: File) -> str:
 def _tidy(text: str) -> str:
     """Lines end as Python ends them, and every character can be compiled and stored."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-    return text.encode("utf-8", "replace").decode("utf-8")
+    text = text.encode("utf-8", "replace").decode("utf-8")
+    # Code pasted from a page often has a margin on every line.
+    return dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text
 
 
 def _without_self_check(code: str, left_out: list[str]) -> str:

@@ -171,7 +171,7 @@ class _Run:
             if verdict is not Verdict.PASSED:
                 self.fail(test, verdict)
                 if collection.bridge.broken:
-                    # Its neighbours would probably loop too, and their groups are lost already.
+                    # Tests beside it would probably loop too, and their groups are lost already.
                     lost = set(self.groups[test.id])
                     self.todo = [
                         t

@@ -1,6 +1,7 @@
 """Whole files through the real command: what each loses, and what it is told."""
 
 import json
+from textwrap import indent
 
 import pytest
 
@@ -292,6 +293,12 @@ def test_scenario(tmp_path, sandbox_name, name):
         assert mistake in (..., failing[id]["mistake"])
     assert report["score"] == 20 - sum(3 - score for _, _, score in losses.values())
     assert words in json.dumps(report, ensure_ascii=False)
+
+
+def test_a_margin_on_every_line_costs_nothing(tmp_path, sandbox_name):
+    path = tmp_path / "pasted.py"
+    path.write_text(indent("\n".join(RIGHT.values()), "  "), encoding="utf-8")
+    assert check(path, "--exercise", "kppv", "--sandbox", sandbox_name)["score"] == 20
 
 
 def test_an_exercise_alone_is_marked_as_in_its_assignment(tmp_path, sandbox_name):
