@@ -66,7 +66,7 @@ class Sheet:
 
     def __init__(self, book: Gradebook, class_id: int, course: Course, task: Task) -> None:
         self.book, self.class_id, self.course, self.task = book, class_id, course, task
-        self.marking = book.marking(class_id, task.id) or Marking(scale=course.scale)
+        self.marking = marking_of(book, class_id, course, task)
         attempts: dict[int, list[Attempt]] = defaultdict(list)
         for attempt in book.class_attempts(class_id, task.id):
             attempts[attempt.student_id].append(attempt)
@@ -104,6 +104,11 @@ class Sheet:
             if row.attempt and row.attempt.before
         ]
         return [(row, before) for row, before in pairs if before != row.computed]
+
+
+def marking_of(book: Gradebook, class_id: int, course: Course, task: Task) -> Marking:
+    """The teacher's, or else the course's scale with the default rounding."""
+    return book.marking(class_id, task.id) or Marking(scale=course.scale)
 
 
 def labels(students: Sequence[Student]) -> list[str]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.calculation import answer_file
-from grader.classroom.marks import Row, make_row
+from grader.classroom.marks import Row, make_row, marking_of
 from grader.classroom.records import Attempt, Marking, Student
 from grader.course.records import Exercise
 from grader.portal.assignments import Assignment, Level, is_given_back
@@ -47,7 +47,7 @@ class Standing(Struct, frozen=True):
 def standing(site: Site, assignment: Assignment, pupil: Student, level: Level) -> Standing:
     book, task = site.book, assignment.task
     attempts = book.attempts(pupil.id, task.id)
-    marking = book.marking(pupil.class_id, task.id) or Marking(scale=site.course.scale)
+    marking = marking_of(book, pupil.class_id, site.course, task)
     row = None
     if level == "none":  # not even whether grading is over: its length tells of the code
         entries = [Entry(a.id, n, a.at, "received") for n, a in enumerate(attempts, 1)]

@@ -157,17 +157,13 @@ class _Run:
                 verdict = self.run_test(collection, test, budget, independent)
                 collection.bridge.log = None
             changed = True
-            replayable = [request for request, _reply in log] == [
-                *transcript.requests[test.start : test.stop]
-            ]
-            if (
-                verdict is Verdict.PASSED
-                and independent
-                and usual
-                and replayable
-                and collection.is_pristine()
-            ):
-                replay.remember(self.exercise, test, log)
+            if verdict is Verdict.PASSED and independent and usual:
+                asked = tuple(request for request, _reply in log)
+                if (
+                    asked == transcript.requests[test.start : test.stop]
+                    and collection.is_pristine()
+                ):
+                    replay.remember(self.exercise, test, log)
             if verdict is not Verdict.PASSED:
                 self.fail(test, verdict)
                 if collection.bridge.broken:
