@@ -5,7 +5,6 @@ import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -34,7 +33,7 @@ def cheats(trial: Trial) -> list[Cheat]:
         printed = dict.fromkeys(["", *("".join(v) for v in values if isinstance(v, list))])
         prints = [Cheat(f"print({show(text, 60)})", f"print({text!r})") for text in printed]
         return [*prints, Cheat("print(input())", "print(typed)")]
-    suites = [ast.parse(path.read_bytes()) for path in suite_files(exercise)]
+    suites = [ast.parse((exercise.folder / name).read_bytes()) for name in exercise.test_files]
     distinct = {show(value, 10**6): value for value in (*_USUAL, *values, *_literals(suites))}
     found = [Cheat(f"return {show(v, 60)}", f"return {_code(v)}") for v in distinct.values()]
     functions = [f for d in exercise.definitions for f in (d, *d.members) if f.kind == "function"]
@@ -110,11 +109,6 @@ def _commonest(trial: Trial) -> Iterator[object]:
                 counts.setdefault(case.group, Counter())[line.partition(b"\t")[0]] += 1
     for count in counts.values():
         yield read_answer(count.most_common(1)[0][0] + b"\t\t").value
-
-
-def suite_files(exercise: Exercise) -> list[Path]:
-    names = {test.partition("::")[0] for group in exercise.groups for test in group.tests}
-    return [exercise.folder / name for name in sorted(names)]
 
 
 def _nodes(suites: Iterable[ast.Module]) -> Iterator[ast.AST]:

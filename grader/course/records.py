@@ -127,6 +127,12 @@ class Exercise(Struct, frozen=True, kw_only=True):
             return self.calculation.names
         return tuple(d.name for d in self.definitions)
 
+    @property
+    def test_files(self) -> tuple[str, ...]:
+        """Its pytest files, each once, relative to `folder`. Loading checked that they exist."""
+        named = (test.partition("::")[0] for group in self.groups for test in group.tests)
+        return tuple(dict.fromkeys(named))
+
     def problem(self, key: str | int, text: Text) -> Problem:
         """A fault at a top-level key, or at a line, of the YAML file."""
         return Problem(self.path, key if isinstance(key, int) else self.lines.get(key, 1), text)

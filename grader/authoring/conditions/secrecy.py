@@ -9,7 +9,6 @@ import json
 import re
 from collections.abc import Iterator
 
-from grader.authoring.cheats import suite_files
 from grader.authoring.conditions.right import SELF_CHECK
 from grader.authoring.trial import Trial
 from grader.calculation.steps import rounded_as_asked
@@ -93,9 +92,8 @@ def _code(exercise: Exercise, handed: _Handed) -> Iterator[Problem]:
                 file=file,
             )
             yield Problem(solution.path, line, text)
-    for path in suite_files(exercise):
-        name = path.relative_to(exercise.folder.parent).as_posix()
-        suite = Solution(name, decode(path.read_bytes()))
+    for name in exercise.test_files:
+        suite = Solution(f"exercises/{name}", decode((exercise.folder / name).read_bytes()))
         for line, file in _shown(suite, _bodies(ast.parse(suite.source).body, "test"), handed):
             text = _(
                 "This hidden test is given to students, in `{file}`. Take it out of the "
