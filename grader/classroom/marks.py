@@ -112,10 +112,12 @@ def marking_of(book: Gradebook, class_id: int, course: Course, task: Task) -> Ma
 
 
 def labels(students: Sequence[Student]) -> list[str]:
-    """Names, with the LMS's id (else the gradebook's) after those that two people share."""
+    """Names. Those that two people share get the LMS's id, the class's folder or our own id."""
     uses = Counter(student.shown.casefold() for student in students)
     return [
-        s.shown if uses[s.shown.casefold()] == 1 else f"{s.shown} ({s.lms_id or f'#{s.id}'})"
+        s.shown
+        if uses[s.shown.casefold()] == 1
+        else f"{s.shown} ({s.lms_id or s.folder or f'#{s.id}'})"
         for s in students
     ]
 

@@ -1,5 +1,6 @@
 """What the gradebook holds. Times are seconds since the epoch."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -26,6 +27,16 @@ class Person(Struct, frozen=True, kw_only=True):
     @property
     def shown(self) -> str:
         return self.listed_as or self.name
+
+    @property
+    def folder(self) -> str:
+        """Their class's, when it is what tells them from a namesake."""
+        kind, _colon, rest = self.key.partition(":")
+        return rest.removesuffix(f":{self.name}") if kind == "folder" else ""
+
+
+def key_in_folder(name: str, folders: Sequence[str]) -> str:
+    return f"folder:{', '.join(folders)}:{name}"  # in a key, `/` marks a group's member
 
 
 class Student(Person, frozen=True, kw_only=True):

@@ -1,4 +1,5 @@
 """A folder or zip, as it was downloaded, becomes students and their files.
 
-sources (the files) -> layouts (whose they are) -> choice (which of them to grade)
+sources (the files) -> classes (where the students are) -> layouts (whose files they are)
+-> choice (which of them to grade)
 """

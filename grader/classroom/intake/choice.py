@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.classroom.intake.layouts import Bundle, Piece, defines_some, stem_of
+from grader.classroom.intake.layouts import Bundle, Piece
+from grader.classroom.intake.names import answers_in, stem_of
 from grader.classroom.intake.sources import Found
 from grader.classroom.records import Entry
 from grader.course.records import Task
@@ -51,7 +52,9 @@ def choose(bundle: Bundle, task: Task, chosen: Sequence[str] = ()) -> Choice:
     # Code that could not be read may be the real work: the rest alone would give a wrong mark.
     lost = [p for p in others if p.found.problem and (is_submission_name(p.name) or not code)]
     held = NO_TEXT
-    if lost:
+    if bundle.doubt:
+        held = bundle.doubt
+    elif lost:
         held = _(
             "`{name}` was not read: {reason}.", name=lost[0].name, reason=lost[0].found.problem
         )
@@ -93,7 +96,7 @@ def _sealed(
 
 
 def _is_code(piece: Piece, task: Task) -> bool:
-    return is_submission_name(piece.name) or defines_some(piece.found, task)
+    return is_submission_name(piece.name) or bool(answers_in(piece.found, task))
 
 
 def _file(piece: Piece) -> File:

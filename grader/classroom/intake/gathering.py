@@ -1,11 +1,12 @@
 """The whole of intake: who handed in what, set against the roster."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.intake.choice import choose
+from grader.classroom.intake.classes import Clues
 from grader.classroom.intake.layouts import Bundle, sort_out
 from grader.classroom.intake.sources import Found
 from grader.classroom.records import Entry, Person
@@ -33,10 +34,12 @@ def gather(
 ) -> tuple[list[Work], list[Entry]]:
     """The work of each student who has any, and the fate of every file."""
 
-    def is_listed(name: str) -> bool:
-        return any(match(roster, [Person(key="", name=name)], noise(task)))
+    def on_roster(names: Collection[str]) -> set[str]:
+        people = [Person(key="", name=name) for name in names] if roster else []
+        return {people[i].name for claim in match(roster, people, noise(task)) for i in claim}
 
-    bundles, entries = sort_out(found, task, is_listed)
+    ids = {line.lms_id for line in roster if line.lms == "canvas"}
+    bundles, entries = sort_out(found, Clues(task, noise(task), on_roster, ids, set(chosen)))
     listed = {i for claim in match(roster, [b.person for b in bundles], noise(task)) for i in claim}
     works = []
     for index, bundle in enumerate(bundles):
