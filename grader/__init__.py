@@ -8,10 +8,13 @@
 Names are imported on first use, so that commands start quickly.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+# Nothing is imported here, not even `typing`: under `python -m grader` this file runs while the
+# current folder, which may be full of students' files, is still first on the import path.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from grader.api import Grader as Grader
     from grader.calculation import machine_secret as machine_secret
     from grader.course import open_course as open_course
@@ -37,7 +40,9 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
+    from importlib import import_module
+
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"grader.{module}"), name)

@@ -198,6 +198,23 @@ def test_files_in_the_current_folder_are_never_imported(tiny, tmp_path, files, s
     assert marks(tmp_path / "out")["eleve_a"] == 20
 
 
+@pytest.mark.parametrize("flags", [[], ["-E"]])
+def test_nor_are_they_by_python_dash_m(tiny, tmp_path, files, flags):
+    """Apart from what Python itself imports to run any module, before a line of ours."""
+    probe = write_files(tmp_path / "probe", {"probe.py": "import sys; print(*sys.modules)"})
+    early = subprocess.check_output([sys.executable, "-m", "probe"], cwd=probe, text=True).split()
+    trace = tmp_path / "trace"
+    modules = {*sys.stdlib_module_names, "click", "msgspec", "conftest"} - set(early)
+    assert "random" in modules
+    write_files(files, {f"{name}.py": f"open({str(trace)!r}, 'w').close()" for name in modules})
+    (tmp_path / "class.zip").write_bytes(zipped({"eleve_a.py": RIGHT}))
+    command = [sys.executable, *flags, "-m", "grader", "batch", tmp_path / "class.zip"]
+    options = ["--exercise", "tp", "--jobs", "1", "--course", tiny.root, "--out", tmp_path / "out"]
+    subprocess.run([*command, *options], cwd=files, check=True)
+    assert not trace.exists()
+    assert marks(tmp_path / "out") == {"eleve_a": 20}
+
+
 def test_the_folder_remembers_its_language(tiny, tmp_path, files):
     out = tmp_path / "out"
     batch(tiny.root, files, out)
