@@ -1,9 +1,16 @@
-"""Work done once and kept on disk. Only the grader writes here; no sandbox can reach it."""
+"""Work done once and kept on disk. Only the grader writes here; no sandbox can reach it.
+
+An entry's modification time is the day of its last use. Whoever adds an entry removes those of its
+kind that have long been unused, so a run that finds all it needs does no cleaning, and folders that
+`cached` does not write (the receipts of stubs, a user's own) are never touched.
+"""
 
 import hashlib
 import os
 import pickle
+import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -13,6 +20,11 @@ from typing import TypeVar, cast
 from grader.paths import PACKAGE, cache_folder
 
 T = TypeVar("T")
+
+DAY = 24 * 3600
+KEPT_DAYS = 30
+_DRAFT = "draft-"
+_OURS = rf"[0-9a-f]{{32}}|{_DRAFT}\w+"
 
 
 def digest(*parts: object) -> str:
@@ -47,10 +59,13 @@ def cached(kind: str, key: str, compute: Callable[[], T]) -> T:
     """`compute()`, or what it gave before for this key and this copy of the grader."""
     path = _path(kind, key)
     with suppress(Exception):  # an entry that is absent or damaged is made again
-        return cast(T, pickle.loads(path.read_bytes()))
+        if _use(path):
+            return cast(T, pickle.loads(path.read_bytes()))
     value = compute()
     with suppress(OSError):  # a full or read-only disk only makes the next run slower
         _store(path, pickle.dumps(value))
+    with suppress(OSError):
+        _prune(path.parent)
     return value
 
 
@@ -60,7 +75,35 @@ def note(kind: str, key: str) -> None:
 
 
 def is_noted(kind: str, key: str) -> bool:
-    return _path(kind, key).exists()
+    return _use(_path(kind, key))
+
+
+def _use(path: Path) -> bool:
+    """Whether the entry exists. Its use is written down once a day at most."""
+    try:
+        age = time.time() - path.stat().st_mtime
+    except OSError:
+        return False
+    if age > DAY:
+        with suppress(OSError):
+            os.utime(path)
+    return True
+
+
+def _prune(folder: Path) -> None:
+    """Once a day. An entry that another process is about to read is only made again."""
+    now, last = time.time(), folder / ".pruned"
+    if last.exists() and abs(now - last.stat().st_mtime) < DAY:
+        return
+    last.touch()
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if (
+                    re.fullmatch(_OURS, entry.name)
+                    and now - entry.stat().st_mtime > KEPT_DAYS * DAY
+                ):
+                    os.unlink(entry)
 
 
 def _path(kind: str, key: str) -> Path:
@@ -71,7 +114,7 @@ def _store(path: Path, data: bytes) -> None:
     import tempfile
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent)
+    handle, draft = tempfile.mkstemp(prefix=_DRAFT, dir=path.parent)
     try:
         with open(handle, "wb") as file:
             file.write(data)
