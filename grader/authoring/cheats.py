@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.authoring.pupil import is_future
 from grader.authoring.trial import Trial
-from grader.checks.calls import read_answer
+from grader.checks.calls import Answer, read_answer
 from grader.checks.show import show
 from grader.course.records import Exercise, Solution
 
@@ -22,13 +22,14 @@ _ANY_ARGUMENTS = "def _(*args, **kwargs): pass"
 class Cheat(Struct, frozen=True):
     shown: str  # the one statement that it amounts to
     code: str
-    argument: int | None = None  # the one that it hands back, instead of `code`
+    argument: int | None = None  # the one that goes in the `{}` of `code`
 
 
 def cheats(trial: Trial) -> list[Cheat]:
     exercise = trial.exercise
-    values = [trial.expected(example.call)[1] for example in exercise.examples]
-    values += _commonest(trial)
+    answers = [trial.answered(example.call)[1] for example in exercise.examples]
+    answers += _commonest(trial)
+    values = [answer.value for answer in answers]
     if exercise.kind == "program":
         printed = dict.fromkeys(["", *("".join(v) for v in values if isinstance(v, list))])
         prints = [Cheat(f"print({show(text, 60)})", f"print({text!r})") for text in printed]
@@ -36,13 +37,21 @@ def cheats(trial: Trial) -> list[Cheat]:
     suites = [ast.parse((exercise.folder / name).read_bytes()) for name in exercise.test_files]
     distinct = {show(value, 10**6): value for value in (*_USUAL, *values, *_literals(suites))}
     found = [Cheat(f"return {show(v, 60)}", f"return {_code(v)}") for v in distinct.values()]
+    found += dict.fromkeys(_printer(answer) for answer in answers if answer.output)
     functions = [f for d in exercise.definitions for f in (d, *d.members) if f.kind == "function"]
     longest = max(
         ([p for p in f.parameters if p != "self"] for f in functions), key=len, default=[]
     )
-    found += [Cheat(f"return {name}", "", index) for index, name in enumerate(longest)]
+    for form in ("return {}", "print({})") if exercise.printing else ("return {}",):
+        found += [Cheat(form.format(name), form, index) for index, name in enumerate(longest)]
     found += [Cheat(f"raise {name}", f"raise {name}") for name in _exceptions(suites)]
     return found if functions else []
+
+
+def _printer(answer: Answer) -> Cheat:
+    returned = "" if answer.value is None else f"; return {show(answer.value, 60)}"
+    code = f"print({answer.output!r}); return {_code(answer.value)}"
+    return Cheat(f"print({show(answer.output, 60)}){returned}", code)
 
 
 def solution_for(trial: Trial, cheat: Cheat, *, by_heart: bool = False) -> Solution:
@@ -56,9 +65,8 @@ def solution_for(trial: Trial, cheat: Cheat, *, by_heart: bool = False) -> Solut
             f"if typed in known:\n    print(*known[typed])\nelse:\n    {cheat.code}\n"
         )
         return Solution(exercise.reference.path, source)
-    known = {
-        repr((c.function, c.args, c.kwargs)): trial.expected(c)[1] for c in calls if c.function
-    }
+    answers = {repr((c.function, c.args, c.kwargs)): trial.answered(c)[1] for c in calls}
+    known = {call: (answer.output, answer.value) for call, answer in answers.items()}
     tree = ast.parse(exercise.reference.source)
     _hollow(tree.body, exercise, cheat, inside=False)
     start = sum(map(is_future, tree.body)) + (ast.get_docstring(tree) is not None)
@@ -89,8 +97,11 @@ def _hollow(body: list[ast.stmt], exercise: Exercise, cheat: Cheat, *, inside: b
 def _body(name: str, cheat: Cheat, is_method: bool) -> list[ast.stmt]:
     code = cheat.code
     if cheat.argument is not None:
-        code = f"return [*args, *kwargs.values()][{cheat.argument + is_method}]"
-    recall = f"if (call := repr(({name!r}, args, kwargs))) in _known: return _known[call]\n"
+        code = code.format(f"[*args, *kwargs.values()][{cheat.argument + is_method}]")
+    recall = (
+        f"if known := _known.get(repr(({name!r}, args, kwargs))):\n"
+        "    print(end=known[0]); return known[1]\n"
+    )
     return ast.parse(code if is_method else recall + code).body
 
 
@@ -99,8 +110,8 @@ def _code(value: object) -> str:
     return f"pickle.loads({pickle.dumps(value, 4)!r})"
 
 
-def _commonest(trial: Trial) -> Iterator[object]:
-    """The most frequent expected value of each group, once the examples are known."""
+def _commonest(trial: Trial) -> Iterator[Answer]:
+    """The most frequent expected answer of each group, once the examples are known."""
     public = {trial.expected(example.call)[0] for example in trial.exercise.examples}
     counts: dict[str, Counter[bytes]] = {}
     for oracle in (trial.checker.visible, trial.checker.hidden):
@@ -108,7 +119,7 @@ def _commonest(trial: Trial) -> Iterator[object]:
             if case not in public:
                 counts.setdefault(case.group, Counter())[line.partition(b"\t")[0]] += 1
     for count in counts.values():
-        yield read_answer(count.most_common(1)[0][0] + b"\t\t").value
+        yield read_answer(count.most_common(1)[0][0] + b"\t\t")
 
 
 def _nodes(suites: Iterable[ast.Module]) -> Iterator[ast.AST]:

@@ -5,24 +5,37 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
-from grader.authoring.draft import Draft, Keys
+from msgspec.structs import replace
+
+from grader.authoring.draft import Draft, Keys, OneLine
 from grader.authoring.scaffold import Files
 from grader.authoring.trial import Trial
+from grader.checks.calls import Answer, Batch, Interrupted, read_answer, run_batch
+from grader.checks.code import solution_code
 from grader.course.expressions import read_value
 from grader.errors import CourseError, InputError
 from grader.i18n import Catalogue
+from grader.sandbox.interface import Budget
+from grader.sandbox.session import Session
 
 _ = Catalogue("authoring")
 
 SHORT = 60  # characters in an example's call, and in its result
+FEW_LINES = 5  # printed by an example
 
 
 def derive(draft: Draft) -> Files:
     function = _main_function(draft)
     draft.ask_for([function.name])
     for keys in _domains(function):
-        with suppress(CourseError), draft.tried(keys) as trial:
-            return draft.finished(_example(trial) | keys)
+        with suppress(CourseError, Interrupted):
+            with draft.tried(keys) as trial:
+                examples = _examples(trial)
+            keys = {"examples": examples} | keys if examples else keys
+            if any("prints" in example for example in examples):
+                with draft.tried(keys) as trial:
+                    trial.grader.checker(trial.exercise)  # it refuses too much output
+            return draft.finished(keys)
     return draft.finished({"generate": {}})  # `verify` shows the input that the reference fails on
 
 
@@ -81,14 +94,54 @@ def _domains(function: ast.FunctionDef) -> Iterator[Keys]:
             yield keys
 
 
-def _example(trial: Trial) -> Keys:
-    """A drawn input of middling size, with what the reference returns."""
-    oracle = trial.checker.visible
-    examples = []
-    for index, case in enumerate(oracle.cases):
-        arguments, result = ", ".join(map(repr, case.arguments[0])), oracle.expected(index).value
+def _examples(trial: Trial) -> list[Keys]:
+    """One drawn input of middling size, with what the reference returns and prints."""
+    stated = []
+    for call, literal, answer in _drawn(trial):
         with suppress(InputError):  # not every value can be written as a literal
-            read_value(f"[{arguments}, {result!r}]", {})
-            if max(len(arguments), len(repr(result))) <= SHORT:
-                examples.append({"call": f"{case.function}({arguments})", "returns": repr(result)})
-    return {"examples": [examples[len(examples) // 3]]} if examples else {}
+            read_value(f"[{literal}, {answer.value!r}]", {})
+            stated.append((call, max(len(literal), len(repr(answer.value))), answer))
+    returns = any(answer.value is not None for _call, _size, answer in stated)
+    examples: list[tuple[int, Keys]] = []
+    for call, size, answer in stated:
+        example = {"call": call}
+        if answer.output.strip():
+            example["prints"] = _tidy(answer.output)
+        if returns or "prints" not in example:
+            example["returns"] = repr(answer.value)
+        examples.append((size, example))
+    printing = [(size, example) for size, example in examples if "prints" in example]
+    short = [example for size, example in printing or examples if size <= SHORT]
+    if printing:  # without such an example, the output would not be checked
+        return [_telling(short or [printing[0][1]])]
+    return [short[len(short) // 3]] if short else []
+
+
+def _drawn(trial: Trial) -> Iterator[tuple[str, str, Answer]]:
+    """Each call, its arguments, and the reference's answer with all that it prints."""
+    exercise, checker = trial.exercise, trial.checker
+    batch = Batch.of(replace(case, judged="both") for case in checker.visible.cases)
+    with Session(checker.sandbox, solution_code(exercise, exercise.reference, {})) as session:
+        lines = run_batch(session, batch, Budget(exercise.seconds))
+    for case, line in zip(batch.cases, lines, strict=True):
+        arguments = ", ".join(map(repr, case.arguments[0]))
+        yield f"{case.function}({arguments})", arguments, read_answer(line)
+
+
+def _tidy(text: str) -> str:
+    """YAML has no plain way of writing spaces at the end of a line, and they do not count."""
+    return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n") + "\n"
+
+
+def _telling(examples: list[Keys]) -> Keys:
+    """The one that best shows the layout in a few lines. A longer text is written on one."""
+
+    def lines(example: Keys) -> int:
+        return int(example["prints"].count("\n"))
+
+    best = min(abs(lines(example) - 3) for example in examples)
+    alike = [example for example in examples if abs(lines(example) - 3) == best]
+    alike = [example for example in alike if "-" not in example["call"]] or alike
+    example = alike[len(alike) // 3]
+    text = example["prints"]
+    return example | {"prints": OneLine(text) if lines(example) > FEW_LINES else text}

@@ -26,6 +26,10 @@ _ = Catalogue("authoring")
 Keys = dict[str, Any]
 
 
+class OneLine(str):
+    """A text that is written in quotes, with `\\n` for its line breaks."""
+
+
 def read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(_("`{path}` is larger than 4 MB. Use a smaller file.", path=path))
@@ -78,7 +82,7 @@ class Draft:
 
     def finished(self, keys: Keys) -> Files:
         body = yaml.dump(
-            self.keys | keys, None, _Dumper, sort_keys=False, allow_unicode=True, width=100
+            self.keys | keys, None, _Dumper, sort_keys=False, allow_unicode=True, width=1000
         )
         return {
             f"exercises/{self.id}.yaml": text_of("header", self.lang) + body.encode(),
@@ -98,7 +102,8 @@ class _Dumper(yaml.SafeDumper):
     """Writes as an author would: paragraphs below a `|`, short lists and bounds on one line."""
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+        style = '"' if isinstance(text, OneLine) else "|" if "\n" in text else None
+        return self.represent_scalar("tag:yaml.org,2002:str", str(text), style)
 
     def represent_items(self, items: list[Any]) -> yaml.SequenceNode:
         short = all(isinstance(item, str) and item.isidentifier() for item in items)
@@ -116,5 +121,6 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
+_Dumper.add_representer(OneLine, _Dumper.represent_text)
 _Dumper.add_representer(list, _Dumper.represent_items)
 _Dumper.add_representer(dict, _Dumper.represent_keys)

@@ -6,7 +6,7 @@ from functools import cached_property
 from grader import calculation
 from grader.api import Grader
 from grader.authoring.pupil import pupil_file
-from grader.checks.calls import Case, read_answer
+from grader.checks.calls import Answer, Case, read_answer
 from grader.course.document import Document
 from grader.course.records import Call, Solution, Task
 from grader.errors import GraderError, Problem
@@ -59,11 +59,15 @@ class Trial:
         return self.stub[f"{self.task.id}.py"].decode()
 
     def expected(self, call: Call) -> tuple[Case, object]:
-        """A public example's case, and all that the reference gives for it."""
+        """A public example's case, and all that the reference returns for it."""
+        case, answer = self.answered(call)
+        return case, answer.value
+
+    def answered(self, call: Call) -> tuple[Case, Answer]:
         wanted = (call.args, call.kwargs) if call.function else ((call.source,), {})
         oracle = self.checker.visible
         return next(
-            (case, read_answer(line).value)
+            (case, read_answer(line))
             for case, line in zip(oracle.cases, oracle.lines, strict=True)
             if (case.function or None) == call.function and repr(case.arguments) == repr(wanted)
         )

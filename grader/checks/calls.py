@@ -6,11 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.course.records import Judged
 from grader.guest import wire
 from grader.sandbox.interface import Budget, Stopped
-from grader.sandbox.session import Raised, Session, calls_order, parse
+from grader.sandbox.session import Raised, Session, calls_order, order, parse
 
 # The sandbox's account of one call: answer, tab, arguments if they changed, tab, what it printed.
+# Output that is judged is in the answer instead, so whatever compares answers compares it too.
 Line = bytes
 
 
@@ -18,12 +20,18 @@ class Case(Struct, frozen=True):
     group: str
     function: str | None  # None: the one argument is an author's source, to be run
     data: bytes  # the pickled (args, kwargs), from which every call gets its own copy
+    judged: Judged = "value"
 
     @classmethod
     def of(
-        cls, group: str, function: str | None, args: tuple[Any, ...], kwargs: dict[str, Any]
+        cls,
+        group: str,
+        function: str | None,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+        judged: Judged = "value",
     ) -> "Case":
-        return cls(group, function, pickle.dumps((args, kwargs), 4))
+        return cls(group, function, pickle.dumps((args, kwargs), 4), judged)
 
     @property
     def arguments(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
@@ -38,7 +46,9 @@ class Batch(Struct, frozen=True):
     @classmethod
     def of(cls, cases: Iterable[Case]) -> "Batch":
         cases = tuple(cases)
-        return cls(cases, calls_order((case.function, *case.arguments) for case in cases))
+        request = calls_order((case.function, *case.arguments) for case in cases)
+        printing = [case.judged != "value" for case in cases]
+        return cls(cases, order("printing", request, printing) if any(printing) else request)
 
 
 class Interrupted(Exception):
@@ -93,24 +103,33 @@ class Answer(Struct, frozen=True):
     value: Any = None
     error: Raised | None = None
     arguments: Any = None  # (args, kwargs) after the call, if the sandbox saw them change
-    printed: str = ""
+    printed: str = ""  # only its start, to be shown
+    output: str = ""  # all that was printed, for a case that judges it
 
 
 def read_answer(line: Line) -> Answer:
     try:
         answer, changed, printed = line.split(b"\t")
-        text = wire.decode(printed) if printed else ""
-        text = text[:2000] if type(text) is str else ""
+        answer, _return, whole = answer.partition(b"\r")
+        output = text = ""
+        if whole or printed:
+            output = _text(whole)
+            text = (output or _text(printed))[:2000]
         if answer.startswith(b"!"):
             return Answer(error=parse(answer[1:], Raised), printed=text)
         arguments = None
         if changed:
             arguments = wire.Opaque("?") if changed.startswith(b"!") else wire.decode(changed)
-        return Answer(wire.decode(answer), None, arguments, text)
+        return Answer(wire.decode(answer), None, arguments, text, output)
     except (ValueError, Stopped):
         return Answer(error=UNREADABLE)
 
 
+def _text(data: bytes) -> str:
+    text = wire.decode(data) if data else ""
+    return text if type(text) is str else ""
+
+
 def silent(line: Line) -> Line:
-    """Without what was printed, which never counts."""
+    """Without the prints that do not count."""
     return line if line.endswith(b"\t") else line[: line.rfind(b"\t") + 1]

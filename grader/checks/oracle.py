@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.checks.calls import Answer, Case, Line, read_answer, silent
 from grader.checks.compare import same, without_tuples
-from grader.checks.output import same_output
+from grader.checks.output import same_output, same_text
 from grader.course.modules import resolve, run_solutions
 from grader.course.records import Exercise, Solution
 
@@ -65,6 +65,9 @@ class Comparer:
         except Exception:  # authors need not foresee every shape of wrong answer
             return False
 
+    def prints_alike(self, got: Answer, expected: Answer) -> bool:
+        return same_text(got.output, expected.output, self.exercise.tolerance)
+
     def mark(self, got: Answer, expected: Answer, case: Case) -> Agreement:
         if got.error:
             if expected.error and expected.error.kind == got.error.kind:
@@ -74,7 +77,11 @@ class Comparer:
                 if got.error.kind in ("MemoryError", "WireError")
                 else Agreement.RAISED
             )
-        if expected.error or not self.agrees(got.value, expected.value, case):
+        if expected.error or (case.judged != "value" and not self.prints_alike(got, expected)):
+            return Agreement.WRONG
+        # A function that only has to print may return anything. A known mistake may be to return.
+        free = case.judged == "output" and expected.value is None
+        if not (free or self.agrees(got.value, expected.value, case)):
             return Agreement.WRONG
         if self.exercise.arguments != "free" and (got.arguments or expected.arguments) is not None:
             after, due = (a.arguments or case.arguments for a in (got, expected))

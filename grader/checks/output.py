@@ -1,16 +1,17 @@
-"""A program's output, compared without regard to white space and prompts.
+"""What a program or a function prints, compared without regard to white space and prompts.
 
-An output is a list of texts: what was printed before each `input()`, then what came after the
-last. The prompt given to `input()` is not in it. A line with no letter or digit is a row of a
-drawing, whose shape does count. The stub's self-check has a copy of `_tokens`.
+A program's output is a list of texts: what was printed before each `input()`, then what came
+after the last. The prompt given to `input()` is not in it. A line with no letter or digit is a row
+of a drawing, whose shape does count. The stub's self-check has a copy of `_tokens`.
 """
 
 import re
 import unicodedata
-from itertools import groupby
-from typing import Any
+from itertools import groupby, islice, takewhile
+from typing import Any, NamedTuple
 
 from grader.checks.compare import same
+from grader.guest.console import MAX_OUTPUT
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?|[^\W\d]+|\S")
 _SIGN_OF_ZERO = re.compile(r"- *(?=0\.0+(?!\d))")  # rounding leaves "-0.0"
@@ -44,6 +45,32 @@ def same_output(got: Any, expected: list[str], tolerance: float) -> bool:
             for text, part, due in zip(got, theirs, ours, strict=True)
         )
     )
+
+
+def same_text(got: str, expected: str, tolerance: float) -> bool:
+    """For a function. A text that filled the screen has lost its end, so it is never right."""
+    return len(got) < MAX_OUTPUT and same(_tokens(got), _tokens(expected), tolerance)
+
+
+class Place(NamedTuple):
+    line: int  # from 0
+    token: str
+
+
+def first_difference(
+    got: str, expected: str, tolerance: float
+) -> tuple[Place | None, Place | None]:
+    """Where two texts part, in each of them. None for one that has ended by then."""
+    theirs, ours = _tokens(got), _tokens(expected)
+    alike = (same(one, other, tolerance) for one, other in zip(theirs, ours, strict=False))
+    count = sum(takewhile(bool, alike))
+    return _place(got, count), _place(expected, count)
+
+
+def _place(text: str, count: int) -> Place | None:
+    lines = enumerate(text.splitlines())
+    places = (Place(index, str(token)) for index, line in lines for token in _tokens(line))
+    return next(islice(places, count, None), None)
 
 
 def _tokens(text: str) -> list[Any]:

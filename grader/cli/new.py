@@ -105,6 +105,12 @@ def _verify(context: Context, root: Path, id: str) -> None:
         return
     findings = list(verify(course, [id]))
     report(findings, course.root, context.lang)
+    if course.exercise(id).printing:
+        text = _(
+            "The reference prints, so students must print the same. If that is not wanted, "
+            "remove `prints` from the example."
+        )
+        context.say(text)
     if {finding.condition for finding in findings if finding.problems} == {"mutants"}:
         text = _(
             "The exercise can be graded, but a student who made one of the changes above would "

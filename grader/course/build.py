@@ -18,6 +18,7 @@ from grader.course.records import (
     Example,
     Exercise,
     Group,
+    Judged,
     Mistake,
     Solution,
 )
@@ -71,6 +72,7 @@ class Builder:
             self.reference = sources.solution(self.reference.path)
         self.tree = sources.tree(self.reference)
         self.definitions = self._definitions()
+        self.returning: set[str] = set()  # callees with an example that states `returns`
 
     def build(self, language: str) -> Exercise:
         spec, document = self.spec, self.document
@@ -78,6 +80,7 @@ class Builder:
         self._read_given()
         calculation, groups, mistakes = self._calculation(), self._groups(), self._mistakes()
         alternatives = self.sources.solutions(f"solutions/alternatives/{self.id}", "*.py")
+        examples = self._examples()
         libraries = {*spec.libraries, *(name for e in self.used for name in e.libraries)}
         content = (document.text, self.reference, mistakes, [e.version for e in self.used])
         return Exercise(
@@ -94,7 +97,8 @@ class Builder:
             reference=self.reference,
             definitions=self.definitions,
             stub_imports=self._stub_imports(),
-            examples=self._examples(),
+            examples=examples,
+            printing=self._printing(examples),
             groups=groups,
             draws=spec.draws,
             requires=spec.requires,
@@ -198,14 +202,30 @@ class Builder:
             if spec.prints is None or keys - {"input", "prints"}:
                 raise InputError(_("Give this example `input` and `prints`, and nothing else."))
             return Example(self._call(key, spec.input or ""), (spec.prints,))
-        if spec.call is None or spec.returns is None or keys & {"input", "prints"}:
-            raise InputError(_("Give this example a `call` and what it `returns`."))
+        stated = spec.returns is not None or (spec.prints is not None and not spec.also)
+        if spec.call is None or not stated or "input" in keys:
+            raise InputError(_("Give this example a `call` and what it `returns` or `prints`."))
+        call = self._call(key, spec.call)
+        if spec.returns is None:
+            return Example(call, (None,), spec.prints)
+        self.returning.add(call.callee)
         values = []
         places = [("returns",), *(("also", index) for index in range(len(spec.also)))]
         for place, source in zip(places, [spec.returns, *spec.also], strict=True):
             with at(self.document, *key, *place):
                 values.append(read_value(source, self.given))
-        return Example(self._call(key, spec.call), tuple(values))
+        return Example(call, tuple(values), spec.prints)
+
+    def _printing(self, examples: tuple[Example, ...]) -> dict[str, Judged]:
+        printing: dict[str, Judged] = {
+            e.call.callee: "both" if e.call.callee in self.returning else "output"
+            for e in examples
+            if e.prints is not None
+        }
+        if self.spec.accept and self.names and printing.get(self.names[0]) == "output":
+            text = _("`accept` judges what is returned, and this function only prints. Remove it.")
+            self.document.complain(("accept",), text)
+        return printing
 
     def _groups(self) -> tuple[Group, ...]:
         spec = self.spec

@@ -63,7 +63,14 @@ def read_call(source: str, line: int, given: Mapping[str, Any], names: tuple[str
             return _plain_call(last.value, source, line, given, names)
     except _NotData:
         pass
-    return Call(source, line)
+    return Call(source, line, callee=_callee(last.value))
+
+
+def _callee(node: ast.expr) -> str:
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+            return name
+    return ""
 
 
 def _plain_call(
@@ -79,7 +86,7 @@ def _plain_call(
         ):
             args = tuple(_data(argument, given) for argument in node.args)
             kwargs = {str(k.arg): _data(k.value, given) for k in node.keywords}
-            return Call(source, line, name, args, kwargs, tuple(subscripts))
+            return Call(source, line, name, args, kwargs, tuple(subscripts), name)
     raise _NotData
 
 

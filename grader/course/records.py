@@ -12,6 +12,7 @@ from grader.i18n import Catalogue, Text
 _ = Catalogue("course")
 
 Kind = Literal["function", "calculation", "program"]
+Judged = Literal["value", "output", "both"]  # of a call: what it returns, what it prints, or both
 
 
 class Call(Struct, frozen=True):
@@ -25,11 +26,13 @@ class Call(Struct, frozen=True):
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = {}
     subscripts: tuple[Any, ...] = ()  # `f(x)[0]` shows a part of the answer; all of it is judged
+    callee: str = ""  # the function or method that its last expression calls
 
 
 class Example(Struct, frozen=True):
     call: Call
     returns: tuple[Any, ...]  # the stated result, then the other valid ones (ties)
+    prints: str | None = None  # by a call. A program's output is in `returns`
 
 
 class Bounds(Struct, frozen=True):
@@ -100,6 +103,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     definitions: tuple[Definition, ...]  # what the student writes; generated inputs go to the first
     stub_imports: tuple[str, ...]  # import lines that the signatures need
     examples: tuple[Example, ...]
+    printing: dict[str, Judged]  # by callee, those whose output counts
     groups: tuple[Group, ...]
     draws: int  # generated inputs, shared between the groups that generate
     requires: str | None  # a precondition: an expression of the parameters
@@ -132,6 +136,9 @@ class Exercise(Struct, frozen=True, kw_only=True):
         """Its pytest files, each once, relative to `folder`. Loading checked that they exist."""
         named = (test.partition("::")[0] for group in self.groups for test in group.tests)
         return tuple(dict.fromkeys(named))
+
+    def judged(self, callee: str) -> Judged:
+        return self.printing.get(callee, "value")
 
     def problem(self, key: str | int, text: Text) -> Problem:
         """A fault at a top-level key, or at a line, of the YAML file."""

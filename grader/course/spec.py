@@ -41,7 +41,12 @@ class ExampleSpec(Spec):
     returns: Python | None = Field(None, description="Its result, as a Python literal.")
     also: list[Python] = Field([], description="The other valid results, when there are ties.")
     input: str | None = Field(None, description="For a program: what is typed.")
-    prints: str | None = Field(None, description="For a program: its output, without prompts.")
+    prints: str | None = Field(
+        None,
+        description="What the call prints, or a program's output without its prompts. What a "
+        "function prints counts, in every check, once one of its examples has this key. Its "
+        "result then counts only if one has `returns`.",
+    )
 
 
 class BoundsSpec(Spec):

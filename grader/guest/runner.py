@@ -166,18 +166,35 @@ class Guest:
             if not _equal(space.get(name), original):
                 space[name] = loads(self.given[name])
 
-    def do_calls(self, parcels: list[bytes]) -> bytes:
+    def do_printing(self, calls: bytes, wanted: list[bool]) -> bytes:
+        """An order for `do_calls`. Where it is `wanted`, all that a call printed is part of its
+        answer: it follows the result, after a carriage return."""
+        screen = self.console.out
+
+        def answer(name: str | None, args: Any, kwargs: dict[str, Any]) -> bytes:
+            screen.take()
+            result = self.answer(name, args, kwargs)
+            if not wanted[self.index] or result.startswith(b"!"):
+                return result
+            return result + b"\r" + _encoded(screen.take())
+
+        return self.do_calls(loads(calls)[1], answer)
+
+    def do_calls(
+        self, parcels: list[bytes], answer_to: Callable[..., bytes] | None = None
+    ) -> bytes:
         """One line for each call: answer, tab, arguments if they changed, tab, what it printed."""
         _seed()
         lines = []
         room = MAX_ANSWERS
         screen = self.console.out
+        answer_to = answer_to or self.answer
         # Each parcel is opened twice: the second copy shows what a call has changed.
         calls = chain.from_iterable(zip(loads(p), loads(p), strict=True) for p in parcels)
         for self.index, ((name, arguments), (_, before)) in enumerate(calls):
             if self.watched:
                 self.refresh()
-            answer = self.answer(name, *arguments)
+            answer = answer_to(name, *arguments)
             changed = printed = b""
             if not _equal(arguments, before):
                 changed = _encoded(arguments)

@@ -31,7 +31,12 @@ def diagnose(attempt: Attempt, work: Work, own: bool) -> Diagnosis | None:
         return _changed(attempt)
     if answer.error:
         return _from_error(attempt, answer.error, index, work, own)
-    if answer.value is None:
+    checker = attempt.checker
+    due = checker.visible.expected(index)
+    if not checker.comparer.prints_alike(answer, due):
+        if found := _from_silence(answer, due):
+            return found
+    elif answer.value is None:
         return _from_none(attempt, answer, work)
     if own and _keeps_state(attempt, index):
         return _named(
@@ -101,7 +106,7 @@ def _keys(value: Any) -> Iterator[str]:
 def _from_none(attempt: Attempt, answer: Answer, work: Work) -> Diagnosis | None:
     if found := _sort_gives_none(attempt, work):
         return found
-    never = all(line.startswith(b"null\t") for line in attempt.lines)
+    never = all(line.startswith((b"null\t", b"null\r")) for line in attempt.lines)
     if never and answer.printed:
         text = _(
             "The function prints, but returns nothing. `print` shows a value on the screen; only "
@@ -110,6 +115,20 @@ def _from_none(attempt: Attempt, answer: Answer, work: Work) -> Diagnosis | None
         return _named("print_for_return", _("Prints instead of returning"), text)
     text = _("The function gives `None`. Does every path through it end with a `return`?")
     return _named("no_return", _("Returns nothing"), text)
+
+
+def _from_silence(answer: Answer, due: Answer) -> Diagnosis | None:
+    """Something was to be printed."""
+    if answer.output.strip() or answer.value is None:
+        return None
+    if due.value is None:
+        text = _(
+            "The function returns something, but prints nothing. `return` hands a value to the "
+            "caller; only `print` shows it on the screen, which is what is asked here."
+        )
+    else:
+        text = _("The function returns something, but prints nothing. Here it must do both.")
+    return _named("return_for_print", _("Returns instead of printing"), text)
 
 
 def _sort_gives_none(attempt: Attempt, work: Work) -> Diagnosis | None:

@@ -4,6 +4,7 @@ from grader.checks.calls import Answer, Case, read_answer
 from grader.checks.compare import difference
 from grader.checks.oracle import Agreement
 from grader.checks.output import is_output
+from grader.checks.printed import compared, excerpt
 from grader.checks.show import MAX_SHOWN, show_block, show_call
 from grader.course.modules import resolve
 from grader.course.records import Exercise
@@ -25,8 +26,9 @@ def visible_failure(
         feedback = (Feedback("error", stopped(stop), work.checked(stop.line)),)
         if stop.index is None:
             return None, feedback
-        expected = _value(exercise, oracle.expected(stop.index).value)
-        return Failure(_call(exercise, oracle.cases[stop.index]), None, expected), feedback
+        case = oracle.cases[stop.index]
+        expected = _shown(exercise, case, oracle.expected(stop.index))
+        return Failure(_call(exercise, case), None, expected), feedback
     if not attempt.first_failure:
         return None, ()
     index, mark = attempt.first_failure
@@ -39,17 +41,19 @@ def visible_failure(
         read_answer(attempt.lines[index]),
         oracle.expected(index),
     )
-    call, expected = _call(exercise, case), _value(exercise, due.value)
+    call, expected = _call(exercise, case), _shown(exercise, case, due)
     if error := answer.error:
         feedback = (Feedback("error", what_happened(error), work.checked(error.line)),)
         cause = work.why_undefined(error.subject) if error.kind == "NameError" else None
         more = cause.feedback if cause else hint(what_it_means(error))
         return Failure(call, None, expected, printed=answer.printed), (*feedback, *more)
-    plain, got = attempt.checker.comparer.plain, _value(exercise, answer.value)
+    comparer = attempt.checker.comparer
+    if not comparer.prints_alike(answer, due):
+        return Failure(call, *compared(answer.output, due.output, exercise.tolerance)), ()
+    plain, got = comparer.plain, _shown(exercise, case, answer)
     if mark is Agreement.CHANGED:
-        return Failure(
-            call, got, expected, _change(exercise, case, answer, due), answer.printed
-        ), ()
+        printed = "" if case.judged == "output" else answer.printed
+        return Failure(call, got, expected, _change(exercise, case, answer, due), printed), ()
     if exercise.kind == "program":
         return Failure(call, got, expected, _("The output is not the one expected.")), ()
     where = difference(plain(answer.value), plain(due.value), exercise.tolerance)
@@ -66,7 +70,10 @@ def _call(exercise: Exercise, case: Case) -> str:
     return str(args[0])
 
 
-def _value(exercise: Exercise, value: object) -> str:
+def _shown(exercise: Exercise, case: Case, answer: Answer) -> str:
+    if case.judged == "output":
+        return excerpt(answer.output)
+    value = answer.value
     if exercise.kind == "program" and isinstance(value, list) and is_output(value):
         return "".join(value).rstrip()[:MAX_SHOWN]
     return show_block(value)

@@ -21,7 +21,7 @@ from grader.errors import CourseError, Problem
 from grader.guest import PROGRAM
 from grader.i18n import Catalogue
 from grader.prepare.records import Answers, Known, Prepared
-from grader.prepare.soundness import check_examples, check_reference
+from grader.prepare.soundness import check_examples, check_reference, check_volume
 from grader.sandbox.interface import Budget, Sandbox
 from grader.sandbox.session import Session
 from grader.suites import plain
@@ -68,11 +68,11 @@ class Preparer:
         return Session(self.sandbox, solution_code(self.exercise, solution, self.helpers))
 
     def _case(self, group: str, call: Call) -> Case:
+        judged = self.exercise.judged(call.callee)
         if call.function:
-            return Case.of(group, call.function, call.args, call.kwargs)
-        return Case.of(
-            group, PROGRAM if self.exercise.kind == "program" else None, (call.source,), {}
-        )
+            return Case.of(group, call.function, call.args, call.kwargs, judged)
+        function = PROGRAM if self.exercise.kind == "program" else None
+        return Case.of(group, function, (call.source,), {}, judged)
 
     def _generated(self, times: int = 1) -> list[Case]:
         if all(group.generate is None for group in self.exercise.groups):
@@ -87,6 +87,7 @@ class Preparer:
         hidden = Batch.of(self._case(g.id, call) for g in exercise.groups for call in g.hidden)
         with self._session(exercise.reference) as session:
             expected = Answers(self._reference(session, visible), self._reference(session, hidden))
+            check_volume(exercise, expected)
             if recording is None and any(group.tests for group in exercise.groups):
                 session.reload()
                 recording = suites.record(exercise, session)

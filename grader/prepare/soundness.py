@@ -8,15 +8,22 @@ from typing import Any
 from grader.checks.calls import Answer, Case, Line, read_answer
 from grader.checks.compare import same
 from grader.checks.oracle import Comparer
-from grader.checks.output import same_output
+from grader.checks.output import same_output, same_text
 from grader.checks.show import show
 from grader.course.records import Example, Exercise
 from grader.errors import CourseError, Problem
+from grader.guest.console import MAX_OUTPUT
 from grader.i18n import Catalogue, Text
-from grader.prepare.records import Prepared
+from grader.prepare.records import Answers, Prepared
 from grader.sandbox.session import Raised
 
 _ = Catalogue("prepare")
+
+# What a reference may print. A right answer may have five times its white space, and may print
+# one character at a time: it must still fit on the screen, in a reply, and in the time allowed.
+MOST_BY_CALL = MAX_OUTPUT // 5
+MOST_BY_SECOND = 100_000
+MOST_IN_ALL = 500_000
 
 
 def check_reference(
@@ -56,6 +63,17 @@ def _fault(comparer: Comparer, case: Case, answer: Answer) -> Text | None:
         )
     if not same(answer.value, answer.value):
         return _("the reference returns an object that is not data. Check it in a pytest file.")
+    if len(answer.output) > MOST_BY_CALL:
+        return _(
+            "the reference prints more than {most} characters. Use smaller inputs.",
+            most=MOST_BY_CALL,
+        )
+    if case.judged == "output" and answer.value is not None:
+        return _(
+            "the reference prints, but also returns `{value}`. Show that with `returns` in an "
+            "example, or remove its `return`.",
+            value=show(answer.value, 60),
+        )
     changed = answer.arguments is not None and not same(answer.arguments, case.arguments)
     if changed and exercise.arguments == "unchanged":
         return _("the reference changes an argument. Correct it, or write `arguments: compared`.")
@@ -70,18 +88,40 @@ def _fault(comparer: Comparer, case: Case, answer: Answer) -> Text | None:
     return None
 
 
+def check_volume(exercise: Exercise, expected: Answers) -> None:
+    lines = expected.visible + expected.hidden if exercise.printing else ()
+    count = sum(len(read_answer(line).output) for line in lines)
+    if count > (most := min(MOST_IN_ALL, int(MOST_BY_SECOND * exercise.seconds))):
+        text = _(
+            "Over all the checks, the reference prints {count} characters; the most is {most}. "
+            "Use smaller inputs, or lower `draws`.",
+            count=count,
+            most=most,
+        )
+        raise CourseError([exercise.problem("generate", text)])
+
+
 def check_examples(comparer: Comparer, cases: Sequence[Case], prepared: Prepared) -> None:
     exercise = comparer.exercise
     lines = dict(zip(prepared.visible.cases, prepared.expected.visible, strict=True))
     problems = []
     for example, case in zip(exercise.examples, cases, strict=True):
-        got = read_answer(lines[case]).value
+        answer = read_answer(lines[case])
+        got = answer.value
         try:
             got = reduce(getitem, example.call.subscripts, got)
         except (LookupError, TypeError) as error:
             got = error
         if not any(_agrees(exercise, got, stated) for stated in example.returns):
             problems.append(_contradiction(exercise, example, got))
+        if not same_text(answer.output, example.prints or "", exercise.tolerance):
+            text = _(
+                "This example states that `{stated}` is printed, but the reference prints "
+                "`{got}`. Correct `prints`, or the reference.",
+                stated=show(example.prints or "", 200),
+                got=show(answer.output, 200),
+            )
+            problems.append(exercise.problem(example.call.line, text))
     if problems:
         raise CourseError(problems)
 

@@ -80,11 +80,16 @@ def comment(text: str, wrap: bool = True) -> str:
 
 def transcript(source: str, returns: tuple[Any, ...], or_word: str, width: int = 88) -> str:
     """An example as Python's prompt would show it, with the other valid results after it."""
-    typed = [
-        f"{'...' if line[:1].isspace() else '>>>'} {line}" for line in source.strip().split("\n")
-    ]
-    results = f"\n{or_word} ".join(literal(value, 0, width) for value in returns)
-    return "\n".join([*typed, results])
+    return f"{typed(source)}\n{results(returns, or_word, width)}"
+
+
+def typed(source: str) -> str:
+    lines = source.strip().split("\n")
+    return "\n".join(f"{'...' if line[:1].isspace() else '>>>'} {line}" for line in lines)
+
+
+def results(returns: tuple[Any, ...], or_word: str, width: int = 88) -> str:
+    return f"\n{or_word} ".join(literal(value, 0, width) for value in returns)
 
 
 def signature(text: str) -> str:

@@ -88,6 +88,7 @@ class _Writer:
             names=any(e.kind != "program" for e in exercises),
             calls=bool(tried),
             programs=any(e.kind == "program" and e.examples for e in exercises),
+            printing=any(e.printing for e in tried),
             statements=any(x.call.function is None for e in tried for x in e.examples),
             classes=any(d.kind == "class" for e in exercises for d in e.definitions),
             tuples=any(e.accept_tuples for e in tried),

@@ -146,7 +146,7 @@ add("one_answer", "hidden: [f(21)]", expect=("constants", f"{YAML}:4", "`return 
 add(
     "only_none",
     "hidden: [f(1), f(2)]",
-    "def f(n):\n    print(n)\n",
+    "def f(n):\n    abs(n)\n",
     ("constants", f"{YAML}:4", "constant answer"),
 )
 add(

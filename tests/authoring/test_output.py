@@ -61,7 +61,7 @@ def test_different(got, expected):
 
 def test_the_self_check_reads_an_output_as_the_grader_does():
     template = (ROOT / "templates/stub/check.py.jinja").read_text(encoding="utf-8")
-    source = re.search(r"^ +def words\(.*?\n\n", template, re.M | re.S)[0]
+    source = re.search(r"^ +def words\(.*?return found\n", template, re.M | re.S)[0]
     space = {}
     exec("import itertools, re, unicodedata\n" + textwrap.dedent(source), space)
     pieces = [*"  \n\n\n**-_.05ae\t\r\xa0", "e\u0301", "-0.0", "1e3", "12", "9" * 1000]

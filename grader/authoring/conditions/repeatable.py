@@ -48,7 +48,7 @@ def _drawn(draws: bytes) -> int:
 
 
 def _values(answers: Answers) -> list[object]:
-    return [read_answer(line).value for line in answers.visible + answers.hidden]
+    return [(a.value, a.output) for a in map(read_answer, answers.visible + answers.hidden)]
 
 
 def _digest(value: object) -> str:

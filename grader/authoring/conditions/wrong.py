@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from grader.authoring.cheats import cheats, solution_for
 from grader.authoring.trial import Trial, mark, what_failed, with_code
 from grader.calculation.working import key_of
+from grader.checks.calls import Answer, read_answer
 from grader.checks.show import show
 from grader.course.records import Mistake
 from grader.errors import Problem
@@ -31,6 +32,13 @@ def stub(trial: Trial) -> Iterator[Problem]:
 
 
 def constants(trial: Trial) -> Iterator[Problem]:
+    if _only_prints(trial):
+        text = _(
+            "The reference prints and returns nothing, but what it prints is not checked. Give "
+            "an example `prints`, in place of `returns`."
+        )
+        yield trial.problem(text, "examples")
+        return
     told: set[str] = set()
     for answer, result in _calculations(trial) if trial.exercise.calculation else _code(trial):
         earning = [group.id for group in result.groups if group.score]
@@ -44,6 +52,16 @@ def constants(trial: Trial) -> Iterator[Problem]:
                 groups=", ".join(f"`{id}`" for id in earning),
             )
             yield _at_group(trial, result, text)
+
+
+def _only_prints(trial: Trial) -> bool:
+    """Then every constant gets full marks, and more cases would not help."""
+    exercise = trial.exercise
+    if exercise.kind != "function" or exercise.printing or exercise.test_files:
+        return False
+    expected = trial.checker.prepared.expected
+    answers = map(read_answer, expected.visible + expected.hidden)
+    return "print(" in exercise.reference.source and all(a == Answer() for a in answers)
 
 
 def _code(trial: Trial) -> Iterator[tuple[Text, ExerciseResult]]:

@@ -1,0 +1,61 @@
+"""Two printed texts that differ, as a report shows them."""
+
+from grader.checks.output import Place, first_difference
+from grader.checks.show import MAX_SHOWN, WIDTH
+from grader.i18n import Catalogue, Text
+
+_ = Catalogue("checks")
+
+MAX_LINES = 20
+
+
+def compared(got: str, expected: str, tolerance: float) -> tuple[str, str, Text]:
+    """Each text round the place where they first differ, and what differs there."""
+    theirs, ours = first_difference(got, expected, tolerance)
+    return (
+        excerpt(got, theirs.line if theirs else len(got)),
+        excerpt(expected, ours.line if ours else len(expected)),
+        _where(got, expected, theirs, ours),
+    )
+
+
+def excerpt(text: str, line: int = 0) -> str:
+    """Whole if it is short, or else the lines round this one."""
+    lines = text.rstrip().splitlines()
+    if len(lines) <= MAX_LINES and len(text) <= MAX_SHOWN:
+        return "\n".join(lines)
+    start = max(0, min(line - MAX_LINES // 2, len(lines) - MAX_LINES))
+    kept = [_cut(row, MAX_SHOWN // MAX_LINES) for row in lines[start : start + MAX_LINES]]
+    return "\n".join(["…"] * (start > 0) + kept + ["…"] * (start + MAX_LINES < len(lines)))
+
+
+def _cut(text: str, width: int = WIDTH) -> str:
+    return text if len(text) <= width else text[:width] + "…"
+
+
+def _where(got: str, expected: str, theirs: Place | None, ours: Place | None) -> Text:
+    if theirs and ours:
+        shown = [_line(got, theirs), _line(expected, ours)]
+        if shown[0] == shown[1] and theirs.token == ours.token:  # rows of a drawing
+            return _("The drawing has another shape, from line {n} on.", n=theirs.line + 1)
+        if shown[0] == shown[1] or max(map(len, shown)) > WIDTH:
+            shown = [_cut(theirs.token), _cut(ours.token)]
+        return _(
+            "Line {n} of what is printed has `{got}` instead of `{expected}`.",
+            n=theirs.line + 1,
+            got=shown[0],
+            expected=shown[1],
+        )
+    if ours and not got.strip():
+        return _("Nothing is printed.")
+    if ours:
+        return _(
+            "What is printed stops before the end of `{text}`.", text=_cut(_line(expected, ours))
+        )
+    if theirs:
+        return _("Too much is printed, from line {n} on.", n=theirs.line + 1)
+    return _("Far too many spaces or empty lines are printed.")
+
+
+def _line(text: str, place: Place) -> str:
+    return text.splitlines()[place.line].strip()
