@@ -14,10 +14,14 @@ from msgspec.structs import replace
 from grader.course.definitions import definitions_in
 from grader.course.records import Exercise, Solution
 from grader.judge.attempt import Attempt
+from grader.judge.imports import Import, Imports, payers
 from grader.judge.known import Match
+from grader.judge.work import Work
 from grader.prepare.checker import Checker
 from grader.sandbox.session import Helper, Session
-from grader.submission import Submission, names_used
+from grader.submission import names_used
+
+MAX_TWINS = 3  # private functions that are tried as an exercise under another name
 
 
 class Earlier(Struct, frozen=True, kw_only=True):
@@ -30,19 +34,26 @@ class Earlier(Struct, frozen=True, kw_only=True):
     convention: Match | None = None  # a known mistake with an adapter, which its answers follow
     misspelt: str | None = None  # the name that the student gave it
     looped: bool = False
+    checker: Checker | None = None  # if its checks could be run
 
 
 class Retry(Struct, frozen=True):
     attempt: Attempt
     forgiven: tuple[str, ...]  # the exercises whose mistakes it leaves out
     kind: Literal["own", "helpers", "adapted", "repeated"]
+    imports: tuple[Import, ...] = ()  # supplied to this exercise's own code
+    twins: tuple[tuple[str, str], ...] = ()  # an exercise, and the private function that it is
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.forgiven, *payers(self.imports))))
 
 
 class Retries:
-    def __init__(self, own: Session, submission: Submission) -> None:
-        self.own = own
-        self.submission = submission
+    def __init__(self, own: Session, work: Work, imports: Imports) -> None:
+        self.own, self.work, self.imports = own, work, imports
         self.earlier: dict[str, Earlier] = {}
+        self._tried: dict[tuple[str, str], Attempt] = {}  # by exercise and private function
         self._session: Session | None = None
 
     def close(self) -> None:
@@ -52,20 +63,49 @@ class Retries:
     def of(self, own: Attempt) -> Iterator[Retry]:
         """Each is run only when it is asked for. A loop is waited for once more at most."""
         failed = [self.earlier[id] for id in own.exercise.uses if id in self.earlier]
-        if own.looped and all(earlier.looped for earlier in failed):
+        twins = {e.exercise.id: name for e in failed if (name := self._twin(e, own.exercise))}
+        if own.looped and not twins and all(earlier.looped for earlier in failed):
             return  # its helpers were right, or could not be called: the loop is its own
-        for retry in self._all(own, failed):
-            yield retry
+        imports = self.imports.owed(own.exercise)
+        if imports:
+            direct = self.work.own_names(own.exercise)
+            imports = tuple(item for item in imports if item.name in direct)
+        for retry in self._all(own, failed, twins):
+            yield replace(retry, imports=imports)
             if retry.attempt.looped:
                 return
 
-    def _all(self, own: Attempt, failed: list[Earlier]) -> Iterator[Retry]:
+    def _twin(self, earlier: Earlier, exercise: Exercise) -> str | None:
+        """The private function, called by both, in which an earlier exercise has its mistake and
+        does all its work: with its reference under that name, the earlier exercise passes."""
+        them, checker = earlier.exercise, earlier.checker
+        if not checker or earlier.causes != (them.id,) or len(them.names) != 1:
+            return None
+        shared = self.work.private_functions(them)
+        shared = shared and shared & self.work.private_functions(exercise)
+        for name in sorted(shared)[:MAX_TWINS]:
+            if (them.id, name) not in self._tried:
+                right = {
+                    id: e.exercise.reference for id, e in self.earlier.items() if id in them.uses
+                }
+                twin = Helper(them.id, them.reference.source, ((name, them.names[0]),))
+                self._tried[them.id, name] = self._run(checker, right, twin=twin)
+            if not (attempt := self._tried[them.id, name]).failed:
+                return name
+            if attempt.looped:
+                break
+        return None
+
+    def _all(self, own: Attempt, failed: list[Earlier], twins: dict[str, str]) -> Iterator[Retry]:
         checker = own.checker
         right = {e.exercise.id: e.exercise.reference for e in failed}
-        if failed:
+        if twins:
+            attempt = self._run(checker, right, aliases=twins)
+            yield Retry(attempt, _causes(failed), "helpers", twins=tuple(twins.items()))
+        if failed or self.imports.owed(own.exercise):
             yield Retry(self._run(checker, right), _causes(failed), "helpers")
-        if any(earlier.misspelt for earlier in failed):
-            yield Retry(self._run(checker, right, misspelt=True), _causes(failed), "helpers")
+        if misspelt := {e.exercise.id: e.misspelt for e in failed if e.misspelt}:
+            yield Retry(self._run(checker, right, aliases=misspelt), _causes(failed), "helpers")
         conventions = list(self._conventions(own.exercise))
         for earlier, solution, adapter in conventions:
             # The convention starts there: what comes after it stays the student's.
@@ -73,7 +113,8 @@ class Retries:
             helpers = {other: right[other] for other in before if other in right}
             helpers |= {id: solution} if id in right else {}
             yield Retry(self._run(checker, helpers, adapter), (id,), "adapted")
-        for id, world in _worlds(own, failed, names_used(self.submission, own.exercise.names)):
+        called = names_used(self.work.submission, own.exercise.names)
+        for id, world in _worlds(own, failed, called):
             yield Retry(self._run(world, {}), (id,), "repeated")
             for earlier, _solution, adapter in conventions:
                 yield Retry(self._run(world, {}, adapter), (id, earlier.exercise.id), "repeated")
@@ -90,17 +131,22 @@ class Retries:
         checker: Checker,
         replaced: Mapping[str, Solution],
         adapter: str = "",
-        misspelt: bool = False,
+        aliases: Mapping[str, str] = {},
+        twin: Helper | None = None,
     ) -> Attempt:
-        """The checks, with these solutions in place of the student's answers to those exercises."""
+        """The checks, with these solutions in place of the student's answers to those exercises,
+        and of the functions that `aliases` names for them."""
         needed = {other for id in replaced for other in (*self.earlier[id].exercise.uses, id)}
+        needed.update(checker.exercise.uses if twin else ())
         helpers = tuple(
-            Helper(id, replaced[id].source, self._names(id, misspelt))
+            Helper(id, replaced[id].source, self._names(id, aliases.get(id)))
             if id in replaced
             else Helper(id, checker.helpers[id].source)
             for id in checker.exercise.uses
             if id in needed
         )
+        helpers += (twin,) if twin else ()
+        helpers += tuple(item.helper for item in self.imports.owed(checker.exercise))
         code = replace(self.own.code, helpers=helpers, adapter=adapter)
         session = self._session
         # A process cannot forget a reference, so it serves again only if it needs them all.
@@ -110,15 +156,16 @@ class Retries:
             self.close()
             session = self._session = self.own.continued_as(code)
         looping = [e.exercise for e in self.earlier.values() if e.looped]
-        session.blocked = [name for e in looping if e.id not in replaced for name in e.names]
+        mended = {*replaced, checker.exercise.id}
+        session.blocked = [name for e in looping if e.id not in mended for name in e.names]
         session.forget()
         return Attempt(checker, session).run()
 
-    def _names(self, id: str, misspelt: bool) -> tuple[tuple[str, str], ...]:
+    def _names(self, id: str, alias: str | None) -> tuple[tuple[str, str], ...]:
         earlier = self.earlier[id]
         names = [(name, name) for name in earlier.exercise.names]
-        if misspelt and earlier.misspelt:
-            names.append((earlier.misspelt, earlier.exercise.names[0]))
+        if alias:
+            names.append((alias, earlier.exercise.names[0]))
         return tuple(names)
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from grader.checks.calls import silent
 from grader.i18n import NO_TEXT, Catalogue, Text
-from grader.judge import builtin
+from grader.judge import builtin, imports
 from grader.judge.attempt import Attempt
 from grader.judge.carry import Earlier, Retries, Retry
 from grader.judge.failure import visible_failure
@@ -94,12 +94,15 @@ def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
     if own.failed:
         retries.earlier[exercise.id] = Earlier(
             exercise=exercise,
-            causes=(exercise.id,) if best.attempt.failed else best.forgiven,
+            causes=(exercise.id,) if best.attempt.failed else best.carried,
             earned_nothing=not best.attempt.score,
             match=match,
             convention=match if match and match.mistake.adapter else found.convention,
             looped=own.looped,
+            checker=own.checker,
         )
+    if best.attempt.failed:
+        retries.imports.charge(own)
     failure, feedback = visible_failure(own, work, match) if best.attempt.failed else (None, ())
     if diagnosis.id:  # a precise hint replaces the general one
         feedback = tuple(item for item in feedback if item.kind != "hint")
@@ -123,7 +126,7 @@ def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
         feedback=feedback,
         failure=failure,
         groups=_groups(own.checker, best.attempt.scores),
-        carried=best.forgiven,
+        carried=best.carried,
         behaviour=_behaviour(own) if best.attempt.failed else "",
     )
 
@@ -137,9 +140,23 @@ def _hidden_failure(attempt: Attempt, hinted: bool) -> tuple[Feedback, ...]:
 
 
 def _carry_remarks(best: Retry, with_helpers: Retry | None) -> tuple[Feedback, ...]:
-    forgiven = best.forgiven or (with_helpers.forgiven if with_helpers else ())
-    if not forgiven:
-        return ()
+    told = with_helpers if with_helpers and best.kind == "own" else best
+    # If it still raises, the name may well be a variable that was never set.
+    supplied = () if told.attempt.verdict is Verdict.ERROR else told.imports
+    texts = [imports.remark(item, not best.attempt.failed) for item in supplied]
+    for id, name in told.twins:
+        text = _(
+            "`{name}` does the work of `{earlier}`: its mistake is only counted there.",
+            name=name,
+            earlier=id,
+        )
+        texts.append(text)
+    if forgiven := [id for id in told.forgiven if id not in imports.payers(supplied)]:
+        texts.append(_forgiven(best, forgiven))
+    return tuple(Feedback("remark", text) for text in texts)
+
+
+def _forgiven(best: Retry, forgiven: list[str]) -> Text:
     earlier = ", ".join(f"`{id}`" for id in forgiven)
     if not best.attempt.failed and best.kind == "helpers" and forgiven[1:]:
         text = _("This is right once {earlier} are fixed, so it gets its marks.", earlier=earlier)
@@ -157,7 +174,7 @@ def _carry_remarks(best: Retry, with_helpers: Retry | None) -> tuple[Feedback, .
             "the call shown may fail because of it.",
             earlier=earlier,
         )
-    return (Feedback("remark", text),)
+    return text
 
 
 def _groups(checker: Checker, scores: dict[str, float]) -> tuple[GroupResult, ...]:

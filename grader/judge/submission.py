@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from grader import calculation
 from grader.checks.calls import read_answer
 from grader.checks.code import pickled
@@ -11,6 +13,7 @@ from grader.errors import GraderError
 from grader.judge.attempt import Attempt
 from grader.judge.carry import Retries
 from grader.judge.exercise import conclude, without_checks
+from grader.judge.imports import Import, Imports, payers, remark
 from grader.judge.work import Work
 from grader.prepare.checker import Checker
 from grader.results import ExerciseResult, Feedback, Verdict
@@ -28,26 +31,39 @@ def judge(
     if not checkers and not any(e.calculation for e in task.exercises):
         return {}, ()
     code = _code(task, submission, checkers)
-    with Session(sandbox, code) as session, closing(Retries(session, submission)) as retries:
+    calculations = [exercise for exercise in task.exercises if exercise.calculation]
+    with Session(sandbox, code) as session:
         work = Work(submission, session)
-        results = {
-            e.id: _calculation(e, submission, session) for e in task.exercises if e.calculation
-        }
-        obstacles = {id: work.obstacle(checker.exercise) for id, checker in checkers.items()}
-        attempts = {id: Attempt(checkers[id], session) for id in checkers if not obstacles[id]}
-        # Everything that a report may show is produced before the process sees a hidden case.
-        for step in (Attempt.run_visible, Attempt.run_hidden):
-            for attempt in attempts.values():
-                step(attempt)
-                _block_if_looping(attempt)
-        if any(Verdict.MEMORY in attempt.failed.values() for attempt in attempts.values()):
-            session.close()  # a retry must not inherit a full memory
-        for id, checker in checkers.items():
-            if obstacle := obstacles[id]:
-                results[id] = without_checks(checker, *obstacle, retries)
-            else:
-                results[id] = conclude(attempts[id], work, retries)
+        imports = Imports(work, {exercise.id for exercise in task.exercises})
+        results = {e.id: _calculation(e, submission, session) for e in calculations}
+        with closing(Retries(session, work, imports)) as retries:
+            results |= _checked(checkers, session, work, retries)
+    for exercise in calculations:
+        result = results[exercise.id]
+        if result.verdict is not Verdict.PASSED and (owed := imports.owed(exercise)):
+            results[exercise.id] = _with_imports(exercise, result, owed, submission, session)
     return results, work.notes()
+
+
+def _checked(
+    checkers: Mapping[str, Checker], session: Session, work: Work, retries: Retries
+) -> dict[str, ExerciseResult]:
+    obstacles = {id: work.obstacle(checker.exercise) for id, checker in checkers.items()}
+    attempts = {id: Attempt(checkers[id], session) for id in checkers if not obstacles[id]}
+    # Everything that a report may show is produced before the process sees a hidden case.
+    for step in (Attempt.run_visible, Attempt.run_hidden):
+        for attempt in attempts.values():
+            step(attempt)
+            _block_if_looping(attempt)
+    if any(Verdict.MEMORY in attempt.failed.values() for attempt in attempts.values()):
+        session.close()  # a retry must not inherit a full memory
+    results = {}
+    for id, checker in checkers.items():
+        if obstacle := obstacles[id]:
+            results[id] = without_checks(checker, *obstacle, retries)
+        else:
+            results[id] = conclude(attempts[id], work, retries)
+    return results
 
 
 def _block_if_looping(attempt: Attempt) -> None:
@@ -81,3 +97,20 @@ def _calculation(exercise: Exercise, submission: Submission, session: Session) -
         return calculation.judge(exercise, values, submission.written)
     except GraderError as error:
         return not_graded(exercise, "exercise", error.text)
+
+
+def _with_imports(
+    exercise: Exercise,
+    own: ExerciseResult,
+    owed: tuple[Import, ...],
+    submission: Submission,
+    first: Session,
+) -> ExerciseResult:
+    """A calculation again. Its process is new and holds no reference, so values may be shown."""
+    code = replace(first.code, helpers=tuple(item.helper for item in owed))
+    with Session(first.sandbox, code, dict(first.lost)) as session:
+        again = _calculation(exercise, submission, session)
+    if own.score is None or again.score is None or again.score <= own.score:
+        return own
+    said = (Feedback("remark", remark(item, again.verdict is Verdict.PASSED)) for item in owed)
+    return replace(again, feedback=(*again.feedback, *said), carried=payers(owed))

@@ -12,7 +12,7 @@ from grader.results import Feedback, Verdict
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import STATEMENT_SECONDS, Raised, Session, order
 from grader.submission import Submission
-from grader.submission.records import Statement
+from grader.submission.records import Statement, reachable
 from grader.submission.rules import violations
 
 _ = Catalogue("judge")
@@ -119,6 +119,20 @@ class Work:
                 feedback = Feedback("error", text, _line(statement, error))
                 return Diagnosis(None, NO_TEXT, (feedback, *hint(what_it_means(error))))
         return None
+
+    def own_names(self, exercise: Exercise) -> set[str]:
+        """All that this exercise's code leads to, except through the exercises that it uses."""
+        submission = self.submission
+        theirs = {name for id in exercise.uses for name in submission.names.get(id, ())}
+        uses = {name: used for name, used in submission.uses.items() if name not in theirs}
+        return reachable(uses, exercise.names) - theirs
+
+    def private_functions(self, exercise: Exercise) -> set[str]:
+        """Those that the student added for this exercise, with a syntax error or not."""
+        submission = self.submission
+        asked = {name for names in submission.names.values() for name in names}
+        defined = {n for s in submission.statements if s.source[:4] == "def " for n in s.binds}
+        return (self.own_names(exercise) - asked) & {*defined, *submission.broken}
 
     def line_of(self, name: str) -> int | None:
         return next(
