@@ -34,10 +34,12 @@ def conditions_of(task: Task) -> list[str]:
     applies = {
         REFERENCE: True,
         "examples": bool(exercise.examples),
+        "also": bool(exercise.accept) and any(e.call.subscripts for e in exercise.examples),
         "alternatives": bool(exercise.alternatives),
         "stub": True,
         "constants": True,
         "mistakes": True,
+        "adapters": any(mistake.adapter for mistake in exercise.mistakes),
         "inputs": not exercise.calculation,
         "variants": varies,
         "secrecy": True,

@@ -7,7 +7,16 @@ from collections.abc import Callable, Iterator
 from traceback import extract_tb
 
 from grader.api import Grader
-from grader.authoring.conditions import inputs, mutants, repeatable, right, secrecy, wrong
+from grader.authoring.conditions import (
+    adapters,
+    inputs,
+    mutants,
+    parts,
+    repeatable,
+    right,
+    secrecy,
+    wrong,
+)
 from grader.authoring.records import REFERENCE, REPEATABLE, Finding, Status
 from grader.authoring.trial import Trial
 from grader.course.records import Course
@@ -20,10 +29,12 @@ _ = Catalogue("authoring")
 CONDITIONS: dict[str, Callable[[Trial], Iterator[Problem]]] = {
     REFERENCE: right.reference,
     "examples": right.examples,
+    "also": parts.also,
     "alternatives": right.alternatives,
     "stub": wrong.stub,
     "constants": wrong.constants,
     "mistakes": wrong.mistakes,
+    "adapters": adapters.adapters,
     "inputs": inputs.inputs,
     "variants": inputs.variants,
     "secrecy": secrecy.secrecy,

@@ -57,6 +57,13 @@ class Attempt:
         self.run_hidden()
         return self
 
+    def until_failure(self) -> "Attempt":
+        """For a caller that asks only whether every check passes."""
+        self.run_visible()
+        if not self.failed:
+            self.run_hidden()
+        return self
+
     def run_visible(self) -> None:
         try:
             self.lines = self._run(self.checker.prepared.visible)

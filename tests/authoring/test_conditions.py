@@ -4,7 +4,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from tests.authoring import faulty_output  # noqa: F401 (it adds to the course)
+from tests.authoring import faulty_conventions, faulty_output  # noqa: F401 (they add to it)
 from tests.authoring.faulty import EXPECTED, FILES
 from tests.helpers import run, write_files
 

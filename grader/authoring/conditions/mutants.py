@@ -60,11 +60,7 @@ def _code_survives(trial: Trial, solution: Solution) -> bool:
     checker = trial.checker
     code = solution_code(trial.exercise, solution, checker.helpers)
     with Session(checker.sandbox, code) as session:
-        attempt = Attempt(checker, session)
-        attempt.run_visible()
-        if not attempt.failed:
-            attempt.run_hidden()
-        return not attempt.failed
+        return not Attempt(checker, session).until_failure().failed
 
 
 def _calculation_survives(trial: Trial, solution: Solution) -> bool:
