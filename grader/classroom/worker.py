@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.course.records import Course
 from grader.errors import GraderError
@@ -29,12 +30,14 @@ class Job(Struct, frozen=True):
     student: str = ""
     secret: bytes | None = None  # grade hand calculations on the student's own numbers
     lang: str | None = None  # also render the report's body, in this language
+    hurried: bool = False  # give up as soon as the code is slow
 
 
 class Outcome(Struct, frozen=True):
     id: int
     result: Result
     body: bytes = b""  # deflated HTML
+    gave_up: bool = False  # then the result means nothing
 
 
 class Setup(Struct, frozen=True):
@@ -85,6 +88,17 @@ class _Desk:
             (root / name).write_bytes(data)
         return open_course(root)
 
+    def hurry(self, job: Job) -> Outcome:
+        from grader.classroom.hurry import Hurried
+
+        self.grader.prepare(job.task)  # the author's code is given all its time
+        usual = self.grader.sandbox
+        hurried = self.grader.sandbox = Hurried(usual)
+        try:
+            return replace(self.grade(job), gave_up=hurried.gave_up)
+        finally:
+            self.grader.sandbox = usual
+
     def grade(self, job: Job) -> Outcome:
         task = self.course.task(job.task)
         result = self.grader.grade(task, job.files, student=job.student, secret=job.secret)
@@ -110,7 +124,7 @@ def work(
             _desk.open(key, setup)
         for id in prepare:
             _desk.grader.prepare(_desk.course.task(id))
-        return [_desk.grade(job) for job in jobs]
+        return [_desk.hurry(job) if job.hurried else _desk.grade(job) for job in jobs]
 
 
 def release(key: str) -> None:

@@ -74,7 +74,10 @@ def _explain(visit: Visit, error: Exception) -> tuple[int, Text]:
 
 async def _get(visit: Visit, endpoint: Endpoint) -> Response:
     def answer() -> Response | Later:
-        return endpoint.view(visit, **admit(visit, endpoint.role))
+        records = admit(visit, endpoint.role)
+        if visit.student and not (visit.waited or visit.site.pages.take(visit.student.id)):
+            raise Refusal(429, _("That is too many pages at once. Try again in a minute."))
+        return endpoint.view(visit, **records)
 
     while isinstance(response := await run_in_threadpool(answer), Later):
         if response.future:

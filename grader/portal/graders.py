@@ -9,6 +9,8 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from grader.classroom.gradebook import Gradebook
 from grader.classroom.grading import Grading
 from grader.classroom.pool import Pool
@@ -28,6 +30,10 @@ SLOW_SECONDS = 0.9  # an endless loop is stopped after one second at the soonest
 RETRY_SECONDS = 2.0
 
 log = logging.getLogger(__name__)
+
+
+class _Slow(Exception):
+    """A hurried worker gave up on the file."""
 
 
 class Graders:
@@ -110,14 +116,20 @@ class Graders:
     def _work(self) -> None:
         while turn := self._turns.take():
             start = time.monotonic()
-            while not self._closed.is_set() and not self._settle(turn):
-                self._closed.wait(RETRY_SECONDS)
-            self._turns.finish(turn, slow=time.monotonic() - start > SLOW_SECONDS)
+            try:
+                while not self._closed.is_set() and not self._settle(turn):
+                    self._closed.wait(RETRY_SECONDS)
+            except _Slow:
+                self._turns.put_back(turn)
+            else:
+                self._turns.finish(turn, slow=time.monotonic() - start > SLOW_SECONDS)
 
     def _settle(self, turn: Turn) -> bool:
         """False if it must be tried again: the disk is full, say."""
         try:
             return self._grade(turn)
+        except _Slow:
+            raise
         except Exception as error:
             log.error("Attempt %d is kept, and will be graded again: %r", turn.attempt_id, error)
             return False
@@ -132,7 +144,7 @@ class Graders:
         if attempt.held:
             grading.run(pool, [attempt])
             return True
-        job = grading.job(attempt)
+        job = replace(grading.job(attempt), hurried=turn.lane == "hurried")
 
         def fault(error: Exception) -> list[Outcome]:
             why = error.text if isinstance(error, GraderError) else Text.same(ascii(error))
@@ -144,6 +156,8 @@ class Graders:
             if self._closed.is_set() or pool is not self._pool:
                 return False
             outcomes = fault(error)
+        if outcomes[0].gave_up:
+            raise _Slow
         try:
             grading.store(outcomes)
         except ValueError as error:  # it would never be stored, and would hold this worker for ever

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
 
 WINDOW = 60.0
@@ -12,7 +12,7 @@ class Limiter:
     def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
         self.most, self._clock = most, clock
         self._lock = threading.Lock()
-        self._events: OrderedDict[Hashable, list[float]] = OrderedDict()  # quietest key first
+        self._events: OrderedDict[Hashable, deque[float]] = OrderedDict()  # quietest key first
 
     def take(self, key: Hashable) -> bool:
         """Count an event, unless the key has had its share. A refused one does not count."""
@@ -20,10 +20,13 @@ class Limiter:
             now = self._clock()
             while self._events and next(iter(self._events.values()))[-1] <= now - WINDOW:
                 self._events.popitem(last=False)
-            recent = [at for at in self._events.get(key, ()) if at > now - WINDOW]
+            recent = self._events.get(key, deque())
+            while recent and recent[0] <= now - WINDOW:
+                recent.popleft()
             if len(recent) >= self.most:
                 return False
-            self._events[key] = [*recent, now]
+            recent.append(now)
+            self._events[key] = recent
             self._events.move_to_end(key)
             return True
 

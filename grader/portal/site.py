@@ -27,6 +27,8 @@ from grader.portal.schema import MIGRATIONS
 _ = Catalogue("portal")
 
 UPLOADS_A_MINUTE = 12
+# For each pupil, since one address may be a whole school's. A page that waits asks once a second.
+PAGES_A_MINUTE = 600
 
 
 class Site:
@@ -54,6 +56,7 @@ class Site:
             self.accounts = Accounts(self.book)
             self.assignments = Assignments(self.book)
             self.uploads = Limiter(UPLOADS_A_MINUTE)
+            self.pages = Limiter(PAGES_A_MINUTE)
             self.graders = Graders(self.book, course, secret, jobs, sandbox)
             stack.callback(self.graders.close)
             self.graders.start()

@@ -1,7 +1,8 @@
 """Whose attempt is graded next.
 
-Pupils take turns, and each has one worker at most. Those whose last attempt was slow share a few
-workers between them, and so does the teacher's bulk work: the others stay free for quick files.
+Pupils take turns, and each has one worker at most. Only a few workers at a time may wait out an
+endless loop, and as few do the teacher's bulk work. The others take files in a hurry: one that
+proves slow is put back, and waits for a patient worker, as do pupils whose last attempt was slow.
 """
 
 import threading
@@ -9,7 +10,7 @@ from collections import Counter, deque
 from concurrent.futures import Future
 from typing import Literal, NamedTuple
 
-Lane = Literal["quick", "slow", "bulk"]
+Lane = Literal["hurried", "patient", "bulk"]
 
 
 class Turn(NamedTuple):
@@ -20,8 +21,7 @@ class Turn(NamedTuple):
 
 class Turns:
     def __init__(self, workers: int) -> None:
-        share = max(1, workers // 3)
-        self._room: dict[Lane, int] = {"quick": workers, "slow": share, "bulk": share}
+        self._share = max(1, workers // 3)
         self._changed = threading.Condition()
         self._waiting: dict[int, deque[int]] = {}  # by pupil, next in turn first
         self._bulk: deque[Turn] = deque()
@@ -59,15 +59,24 @@ class Turns:
             return None
 
     def _next(self) -> Turn | None:
+        lane: Lane = "patient" if self._has_room("patient") else "hurried"
         for student_id, attempts in self._waiting.items():
-            lane: Lane = "slow" if student_id in self._slow else "quick"
-            if student_id not in self._busy and self._has_room(lane):
+            if student_id not in self._busy and (lane == "patient" or student_id not in self._slow):
                 self._busy.add(student_id)
                 return Turn(attempts.popleft(), student_id, lane)
         return self._bulk.popleft() if self._bulk and self._has_room("bulk") else None
 
     def _has_room(self, lane: Lane) -> bool:
-        return self._running[lane] < self._room[lane]
+        return self._running[lane] < self._share
+
+    def put_back(self, turn: Turn) -> None:
+        """A hurried turn proved slow. The attempt keeps its place in the line."""
+        with self._changed:
+            self._running[turn.lane] -= 1
+            self._busy.remove(turn.student_id)
+            self._slow.add(turn.student_id)
+            self._waiting[turn.student_id].appendleft(turn.attempt_id)
+            self._changed.notify_all()
 
     def finish(self, turn: Turn, *, slow: bool) -> None:
         with self._changed:

@@ -38,6 +38,19 @@ def test_slow_pupils_share_a_third_of_the_workers():
     assert ids(started(turns)) == [31, 12]
 
 
+def test_first_loops_cannot_hold_every_worker():
+    turns = queue(6, 10, 20, 30, 31, 40, 50, 60)
+    running = started(turns)
+    assert [turn.lane for turn in running] == 2 * ["patient"] + 4 * ["hurried"]
+    done = turns.watch(30)
+    for turn in running[2:]:
+        turns.put_back(turn)
+    turns.add(70, 7)
+    assert ids(started(turns)) == [70] and not done.done()
+    turns.finish(running[0], slow=True)
+    assert [(turn.attempt_id, turn.lane) for turn in started(turns)] == [(30, "patient")]
+
+
 def test_the_teachers_bulk_work_comes_after_pupils_and_leaves_room():
     turns = Turns(6)
     for attempt in range(100, 110):
