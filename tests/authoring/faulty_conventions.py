@@ -74,6 +74,7 @@ convention(
     "def g(f, words): return [[w, len(w)] for w in words[::-1] if len(f(words))]",
     (f"{ADAPTER}:1", "a wrong `g` (`same`) gets full marks"),
 )
+convention("hiding", SWAP.replace("f(words)", "f(words[:])"), (f"{ADAPTER}:1", "`words.clear()`"))
 convention("incomplete", SWAP, (f"{ADAPTER}:1", "Add `h` to this adapter"))
 add(
     "incomplete_h",

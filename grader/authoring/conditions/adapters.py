@@ -22,12 +22,19 @@ from grader.course.sources import Sources
 from grader.errors import CourseError, Problem
 from grader.i18n import NO_TEXT, Catalogue, Text
 from grader.judge.attempt import Attempt
+from grader.prepare.checker import Checker
 from grader.sandbox.session import Session
 
 _ = Catalogue("authoring")
 
 # A student's file, and the modules that it imports.
 Student = tuple[str, dict[str, Solution]]
+_MEDDLING = """
+def {name}(*args, _right={name}):
+    answer = __import__("copy").deepcopy(_right(*args))
+    args[{index}].clear()
+    return answer
+"""
 
 
 def adapters(trial: Trial) -> Iterator[Problem]:
@@ -187,6 +194,10 @@ class _Adapter:
         students: dict[str, Student] = {"return None": (idle, {})}
         for mistake in later.mistakes if self.moves else ():
             students[mistake.id] = self._student(later, mistake.solutions[0])
+        right, modules = self._student(later, later.reference)
+        for index, parameter in _guarded_lists(self.trial.grader.checker(later)):
+            meddling = _MEDDLING.format(name=later.names[0], index=index)
+            students[f"{parameter}.clear()"] = right + meddling, modules
         for name, student in students.items():
             if not self._run(later, student, self.file.source).failed:
                 text = _(
@@ -216,6 +227,18 @@ class _Adapter:
         code = solution_code(later, Solution("", student[0]), student[1])
         with Session(checker.sandbox, replace(code, adapter=adapter)) as session:
             return Attempt(checker, session).until_failure()
+
+
+def _guarded_lists(checker: Checker) -> Iterator[tuple[int, str]]:
+    """The parameters that take a list which it costs marks to change."""
+    exercise = checker.exercise
+    strict = {group.id for group in exercise.groups if not group.values_only}
+    cases = (c for c in checker.visible.cases if c.group in strict)
+    calls = [c.arguments[0] for c in cases if c.function == exercise.names[0]]
+    for index, name in enumerate(exercise.definitions[0].parameters):
+        values = (value for args in calls for value in args[index : index + 1])
+        if exercise.arguments == "unchanged" and any(type(v) is list and v for v in values):
+            yield index, name
 
 
 def _first_failure(attempt: Attempt) -> Text:
