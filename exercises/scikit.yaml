@@ -55,6 +55,7 @@ statement:
 figure: iris_figures.one_scale
 function: predit
 libraries: [numpy, sklearn]
+must_use: [sklearn]
 seconds: 10
 given:
   entrainement: data/iris_entrainement.csv

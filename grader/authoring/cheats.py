@@ -64,7 +64,7 @@ def solution_for(trial: Trial, cheat: Cheat, *, by_heart: bool = False) -> Solut
             f"import sys\ntyped, known = sys.stdin.read(), {outputs!r}\n"
             f"if typed in known:\n    print(*known[typed])\nelse:\n    {cheat.code}\n"
         )
-        return Solution(exercise.reference.path, source)
+        return Solution(exercise.reference.path, _feigned(exercise) + source)
     answers = {repr((c.function, c.args, c.kwargs)): trial.answered(c)[1] for c in calls}
     known = {call: (answer.output, answer.value) for call, answer in answers.items()}
     tree = ast.parse(exercise.reference.source)
@@ -72,6 +72,11 @@ def solution_for(trial: Trial, cheat: Cheat, *, by_heart: bool = False) -> Solut
     start = sum(map(is_future, tree.body)) + (ast.get_docstring(tree) is not None)
     tree.body[start:start] = ast.parse(f"import pickle\n_known = {_code(known)}").body
     return Solution(exercise.reference.path, ast.unparse(tree))
+
+
+def _feigned(exercise: Exercise) -> str:
+    """A use that does nothing: `must_use` is not to hide a weak check."""
+    return "".join(f"if False: eval({rule!r})\n" for rule in exercise.must_use)
 
 
 def _hollow(body: list[ast.stmt], exercise: Exercise, cheat: Cheat, *, inside: bool) -> None:
@@ -85,7 +90,8 @@ def _hollow(body: list[ast.stmt], exercise: Exercise, cheat: Cheat, *, inside: b
                 assert isinstance(empty, ast.FunctionDef)
                 node.args, node.returns = empty.args, None
                 makes = node.name in ("__init__", "__post_init__")
-                node.body = empty.body if makes else _body(node.name, cheat, inside)
+                work = empty.body if makes else _body(node.name, cheat, inside)
+                node.body = ast.parse(_feigned(exercise)).body + work
             case ast.Assign(targets=[ast.Name(id=name)]) if name in exercise.names or (
                 inside and not name.startswith("_")
             ):

@@ -40,7 +40,7 @@ from grader.version import VERSION
 _ = Catalogue("course")
 
 CHECKS = tuple(ChecksSpec.model_fields)
-ONLY_FOR_CODE = (*CHECKS, "groups", "examples", "function", "defines", "uses", "forbid")
+ONLY_FOR_CODE = (*CHECKS, "groups", "examples", "function", "defines", "uses", "forbid", "must_use")
 NOT_FOR = {
     "function": ("calculation",),
     "program": ("calculation", "function", "defines", "tests", "uses"),
@@ -107,6 +107,10 @@ class Builder:
             accept_tuples=spec.accept_tuples,
             arguments=spec.arguments,
             forbid=tuple(spec.forbid),
+            must_use={
+                rule: tuple(name for e in self.used if rule in e.must_use for name in e.names)
+                for rule in spec.must_use
+            },
             mistakes=mistakes,
             alternatives=alternatives,
             equivalent=spec.equivalent,

@@ -112,6 +112,8 @@ class Exercise(Struct, frozen=True, kw_only=True):
     accept_tuples: bool
     arguments: Literal["unchanged", "compared", "free"]
     forbid: tuple[str, ...]  # "name" (a built-in, a function or a module) or ".method"
+    # Written likewise. Each with the earlier exercises' names that answer for it when called.
+    must_use: dict[str, tuple[str, ...]]
     mistakes: tuple[Mistake, ...]
     alternatives: tuple[Solution, ...]
     equivalent: dict[str, str]  # a mutant of the reference -> why it is right too

@@ -163,6 +163,11 @@ class ExerciseSpec(ChecksSpec):
     forbid: list[str] = Field(
         [], description="Built-ins or modules (`sorted`, `sklearn`) and methods (`.sort`)."
     )
+    must_use: list[str] = Field(
+        [],
+        description="Modules, functions and methods, written as in `forbid`, that the student's "
+        "code has to use. An import alone is not a use. Work that leaves one out earns nothing.",
+    )
     mistakes: dict[Identifier, MistakeOrHint] = Field({}, description="Known mistakes, by name.")
     equivalent: dict[str, str] = Field(
         {}, description="Mutants of the reference that are right too, each with the reason."

@@ -1,7 +1,7 @@
-"""What an exercise forbids, looked for in all the code that its functions can reach.
+"""What an exercise forbids or demands, looked for in all the code that its functions can reach.
 
 This reads code and does not watch it run. It catches ordinary use, however indirect; a student
-who sets out to hide a name can, and the doubt goes to the student.
+who sets out to hide or to feign a use can, and the doubt goes to the student.
 """
 
 import ast
@@ -10,15 +10,16 @@ import importlib
 import re
 import sys
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from grader.course.records import Exercise
 from grader.i18n import Catalogue, Text
 from grader.results import Feedback
-from grader.submission.origins import MAIN, Program, Unit, read_at
+from grader.submission.origins import MAIN, Program, Unit, _changed, read_at
 from grader.submission.pieces import targets
 from grader.submission.records import Statement, Submission
-from grader.submission.scopes import Scope
+from grader.submission.scopes import IMPORTS, Scope
 
 _ = Catalogue("submission")
 
@@ -30,10 +31,26 @@ _BUILT_IN_TYPES = ("list", "dict", "set", "str", "sorted")
 
 
 def violations(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
-    """One error for each rule that is broken, at its first line."""
+    """One error for each rule that is broken."""
+    return _forbidden(submission, exercise) + omissions(submission, exercise)
+
+
+def omissions(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
+    """One error for each thing that had to be used, and is not."""
+    if not exercise.must_use:
+        return ()
+    used = _Uses(submission, exercise).run(frozenset(exercise.must_use))
+    return tuple(
+        Feedback("error", _("This exercise must use `{name}`, and your code does not.", name=rule))
+        for rule in exercise.must_use
+        if rule not in used
+    )
+
+
+def _forbidden(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
     if not exercise.forbid:
         return ()
-    lines = _Search(submission, exercise).run()
+    lines = _Search(submission, exercise).run(frozenset(exercise.forbid))
     last = submission.source.text.count("\n") + 1  # a program's modules come after its text
     return tuple(
         Feedback("error", _message(rule), lines[rule] if lines[rule] <= last else None)
@@ -66,8 +83,8 @@ class _Search:
         self.seen: set[tuple[Unit, frozenset[str]]] = set()
         self.waiting: list[tuple[Unit, frozenset[str]]] = []
 
-    def run(self) -> dict[str, int]:
-        rules = frozenset(self.exercise.forbid)
+    def run(self, rules: frozenset[str]) -> dict[str, int]:
+        """The first line at which each of these is used."""
         if self.exercise.kind == "program":
             self.waiting += [(unit, rules) for unit in self.program.units if unit.module == MAIN]
         for name in self.exercise.names:
@@ -106,10 +123,8 @@ class _Search:
                 origins = self.program.origins(node, scope, unit, id(node) in called)
                 if isinstance(node, ast.Name) and not scope.owner(node.id):
                     self.follow(unit.module, node.id, read_at(unit, scope), rules)
-            elif isinstance(node, ast.Import):
-                origins = {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.names[0].name != "*":
-                origins = {f"{node.module}.{alias.name}" for alias in node.names}
+            elif isinstance(node, IMPORTS):
+                origins = self.imported(node)
             elif isinstance(node, ast.Call | ast.Subscript):
                 self.scan_lookup(node, scope, unit, rules)
             own = [name for name in origins if name.partition(".")[0] in self.program.modules]
@@ -123,6 +138,11 @@ class _Search:
                 elif isinstance(node, ast.Attribute) and node.attr == rule[1:] and not own:
                     sure = _is_built_in(node.value) or _last_name(node.value) in plain
                     self.methods.append((rule, line, sure or bool(origins)))
+
+    def imported(self, node: ast.Import | ast.ImportFrom) -> set[str]:
+        if isinstance(node, ast.Import):
+            return {alias.name for alias in node.names}
+        return {f"{node.module}.{alias.name}" for alias in node.names if alias.name != "*"}
 
     def matches(self, rule: str, dotted: str, unit: Unit) -> bool:
         if not dotted.startswith("builtins."):
@@ -178,6 +198,87 @@ class _Search:
             constants.sort(key=lambda constant: (constant.lineno, constant.col_offset))
             parts = [c.value for c in constants if isinstance(c.value, str)]
             yield from (*parts, "".join(parts))
+
+
+class _Uses(_Search):
+    """The same search, with the doubt the other way: it is a use that keeps the marks."""
+
+    def __init__(self, submission: Submission, exercise: Exercise) -> None:
+        super().__init__(submission, exercise)
+        self.earlier = {}  # a use inside an earlier exercise's function is a use
+        self.setters: dict[tuple[str, str], list[Unit]] = {}
+        for unit in self.program.units:
+            for name in _set_by(unit):
+                self.setters.setdefault((unit.module, name), []).append(unit)
+
+    def run(self, rules: frozenset[str]) -> dict[str, int]:
+        super().run(rules)
+        for rule, line, _sure in self.methods:
+            self.report(rule, line)
+        return self.lines
+
+    def imported(self, node: ast.Import | ast.ImportFrom) -> set[str]:
+        """An import alone is no use, but may lead to the student's own modules."""
+        names = super().imported(node)
+        return {name for name in names if name.partition(".")[0] in self.program.modules}
+
+    def follow(self, module: str, name: str, before: int | None, rules: frozenset[str]) -> None:
+        if (module, name, before, rules) in self.followed:
+            return
+        super().follow(module, name, before, rules)
+        for rule, earlier in self.exercise.must_use.items():
+            if name in earlier:  # leaving it out there costs once
+                self.report(rule, 1)
+        # What gives a global its value may be a function that nothing graded calls.
+        setters = self.setters.get((module, name), [])
+        for setter in setters:
+            functions = setter.functions.difference(self.exercise.names)
+            callers = [u for u in self.program.units if not functions.isdisjoint(_called_by(u))]
+            self.waiting += [(unit, rules) for unit in (setter, *callers)]
+        sources = self.program.sources(module, name, before)
+        values = [v for u in (*sources, *setters) for v, _scope in u.values.get((None, name), ())]
+        for rule in rules:
+            stars = () if sources else self.program.stars[module]
+            if any(_star_gives(star, name, rule) for star in stars) or any(
+                _leads_to(value, rule, module) for value in values if isinstance(value, str)
+            ):
+                self.report(rule, 1)
+
+    def scan(self, unit: Unit, rules: frozenset[str]) -> None:
+        super().scan(unit, rules)
+        if any(self.is_obscure(node, scope, unit) for node, scope in unit.nodes):
+            for rule in rules & self.mentioned:
+                self.report(rule, 1)
+
+    def is_obscure(self, node: ast.AST, scope: Scope, unit: Unit) -> bool:
+        """An import into a class, or a name that no statement is seen to bind."""
+        if not isinstance(node, ast.Name) or scope.owner(node.id):
+            return isinstance(node, IMPORTS) and scope.kind == "class"
+        bound = node.id in self.known or self.program.sources(unit.module, node.id)
+        return not (bound or hasattr(builtins, node.id) or self.program.stars[unit.module])
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        text = "\n".join(ast.unparse(unit.node) for unit in self.program.units)
+        words = set(re.findall(r"\w+", text))
+        return {rule for rule in self.exercise.must_use if words >= set(rule.split(".")) - {""}}
+
+
+def _leads_to(imported: str, rule: str, module: str) -> bool:
+    """Of what another file hands on, the attributes that are taken are not followed."""
+    return f".{rule}." in f".{imported}." or (module != MAIN and rule.startswith(f"{imported}."))
+
+
+def _set_by(unit: Unit) -> Iterator[str]:
+    """The globals that it may bind or fill, also from inside a function."""
+    for node, scope in unit.nodes:
+        if isinstance(node, ast.Global):
+            yield from node.names
+        yield from (name for name in _changed(node) if not scope.owner(name))
+
+
+def _called_by(unit: Unit) -> Iterator[str]:
+    return (_last_name(node.func) for node, _scope in unit.nodes if isinstance(node, ast.Call))
 
 
 def _star_gives(module: str, name: str, rule: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from grader import Grader
 from grader.submission.records import File
 
 # A bubble sort that computes its distances again at every comparison: slow, but right.
@@ -74,3 +75,26 @@ def test_a_wrong_distance_is_charged_once_in_iris(course, engine):
 def test_english_exercises(engine, task, source, score, mistake):
     (result,) = grade(engine, task, source).exercises
     assert (result.score, result.mistake) == (score, mistake)
+
+
+BY_HAND = """
+from sklearn.neighbors import KNeighborsClassifier
+
+def predit(table, cibles, colonnes, k):
+    span = {c: max(r[c] for r in table) - min(r[c] for r in table) or 1 for c in colonnes}
+    found = []
+    for cible in cibles:
+        rows = sorted(table, key=lambda r: sum(((r[c] - cible[c]) / span[c]) ** 2 for c in span))
+        classes = [row['classe'] for row in rows[:k]]
+        found.append(max(classes, key=classes.count))
+    return found
+"""
+
+
+def test_scikit_must_be_used(course):
+    """The predictions are right: with the library named in the function, they get full marks."""
+    pytest.importorskip("sklearn")
+    named = BY_HAND.replace("found = []", "found, _ = [], KNeighborsClassifier(k)")
+    with Grader(course, "native") as engine:
+        results = [grade(engine, "scikit", source).exercises[0] for source in (BY_HAND, named)]
+    assert [(r.verdict, r.score) for r in results] == [("forbidden", 0), ("passed", 4)]
