@@ -104,7 +104,7 @@ def panel(
     kinds = sorted({*kinds, *(p.kind for p in points if not p.target)})
     markers = {kind: MARKERS[index % len(MARKERS)] for index, kind in enumerate(kinds)}
     parts = [_frame(across, up, x_label, y_label, decimal_mark)]
-    parts.append(_text(LEFT + across.length / 2, 18, title, ' font-weight="bold"'))
+    parts.append(caption(LEFT + across.length / 2, 18, title, ' font-weight="bold"'))
     for start, end in segments:
         (x1, y1), (x2, y2) = at(start.x, start.y), at(end.x, end.y)
         parts.append(f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="#7b8794"/>')
@@ -114,7 +114,7 @@ def panel(
         parts.append(_marker(x, y, STAR if point.target else markers[point.kind]))
         if point.ringed:
             parts.append(_ring(x, y, 8.5))
-    parts += [_text(*_above(*at(p.x, p.y)), p.label) for p in points if p.label]
+    parts += [caption(*_above(*at(p.x, p.y)), p.label) for p in points if p.label]
     markers |= {p.kind: STAR for p in points if p.target}
     width = LEFT + across.length + RIGHT
     legend, height = _legend(markers, width, TOP + up.length + BOTTOM)
@@ -141,17 +141,17 @@ def _frame(across, up, x_label, y_label, decimal_mark):
     for value in across.ticks():
         x = LEFT + (value - across.low) * across.scale
         lines.append(f"M{x:.1f} {TOP}V{bottom:.1f}")
-        numbers.append(_text(x, bottom + 15, f"{value:g}".replace(".", decimal_mark)))
+        numbers.append(caption(x, bottom + 15, f"{value:g}".replace(".", decimal_mark)))
     for value in up.ticks():
         y = TOP + (up.high - value) * up.scale
         lines.append(f"M{LEFT} {y:.1f}h{across.length:.1f}")
-        numbers.append(_text(LEFT - 5, y + 4, f"{value:g}".replace(".", decimal_mark), "", "end"))
+        numbers.append(caption(LEFT - 5, y + 4, f"{value:g}".replace(".", decimal_mark), "", "end"))
     return (
         f'<path d="{"".join(lines)}" stroke="{GRID}"/>'
         f'<rect x="{LEFT}" y="{TOP}" width="{across.length:.1f}" height="{up.length:.1f}" '
         f'fill="none" stroke="{MUTED}"/><g fill="{MUTED}" font-size="11">{"".join(numbers)}</g>'
-        + _text(LEFT + across.length / 2, bottom + 32, x_label)
-        + _text(-TOP - up.length / 2, 14, y_label, ' transform="rotate(-90)"')
+        + caption(LEFT + across.length / 2, bottom + 32, x_label)
+        + caption(-TOP - up.length / 2, 14, y_label, ' transform="rotate(-90)"')
     )
 
 
@@ -164,7 +164,7 @@ def _legend(markers, width, top):
         room = 28 + 7 * len(kind)
         if x > LEFT and x + room > width:
             x, y = LEFT, y + LEGEND_LINE
-        parts.append(_marker(x + 6, y, marker) + _text(x + 17, y + 4, kind, "", "start"))
+        parts.append(_marker(x + 6, y, marker) + caption(x + 17, y + 4, kind, "", "start"))
         x += room
     return "".join(parts), y + 14 if parts else top
 
@@ -182,5 +182,5 @@ def _ring(x, y, radius, style=""):
     return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="none" stroke="{INK}"{style}/>'
 
 
-def _text(x, y, text, style="", anchor="middle"):
+def caption(x, y, text, style="", anchor="middle"):
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{style}>{escape(text)}</text>'

@@ -7,10 +7,11 @@ statement:
     Ses outils attendent les mesures sous la forme d'une liste de listes `X` (une ligne par exemple)
     et les classes dans une liste `y`. Ils apprennent tous avec la même méthode, `fit`.
 
-    | Outil | Module | Apprendre | Utiliser |
-    |---|---|---|---|
-    | `MinMaxScaler()` | `sklearn.preprocessing` | `.fit(X)` retient les bornes de chaque colonne | `.transform(X)` normalise |
-    | `KNeighborsClassifier(n_neighbors=k)` | `sklearn.neighbors` | `.fit(X, y)` retient les exemples | `.predict(X)` fait voter |
+    | Outil | `MinMaxScaler()` | `KNeighborsClassifier(n_neighbors=k)` |
+    |---|---|---|
+    | Module | `sklearn.preprocessing` | `sklearn.neighbors` |
+    | Apprendre | `.fit(X)` retient les bornes de chaque colonne | `.fit(X, y)` retient les exemples |
+    | Utiliser | `.transform(X)` normalise | `.predict(X)` fait voter |
 
     Écris la fonction `predit`, qui renvoie **la liste des classes prédites** pour les lignes de
     `cibles`, dans leur ordre :
@@ -32,10 +33,11 @@ statement:
     expect the measurements as a list of lists `X` (one row for each example) and the classes in a
     list `y`. They all learn with the same method, `fit`.
 
-    | Tool | Module | To learn | To use |
-    |---|---|---|---|
-    | `MinMaxScaler()` | `sklearn.preprocessing` | `.fit(X)` keeps each column's bounds | `.transform(X)` scales |
-    | `KNeighborsClassifier(n_neighbors=k)` | `sklearn.neighbors` | `.fit(X, y)` keeps the examples | `.predict(X)` holds the vote |
+    | Tool | `MinMaxScaler()` | `KNeighborsClassifier(n_neighbors=k)` |
+    |---|---|---|
+    | Module | `sklearn.preprocessing` | `sklearn.neighbors` |
+    | To learn | `.fit(X)` keeps each column's bounds | `.fit(X, y)` keeps the examples |
+    | To use | `.transform(X)` scales | `.predict(X)` holds the vote |
 
     Write the function `predit`, which returns **the list of the classes predicted** for the rows of
     `cibles`, in their order:

@@ -1,9 +1,9 @@
 title: Sort a list yourself
 language: en
 statement: |
-  Return a new list with the integers of `numbers` from smallest to largest, repeats included.
-  One way: take them one at a time, and insert each at its place among those you already have.
-  The list may be empty, and must not be changed.
+  Return a new list with the integers of `numbers` from smallest to largest, repeats included. The list
+  may be empty, and must not be changed. One way: insert each number at its place among the earlier ones.
+figure: diagrams.insertion
 examples: [{call: "sort_numbers([3, -1, 3, 2])", returns: "[-1, 2, 3, 3]"}]
 hidden: ["sort_numbers([907, -512, 64, 907, 0, 333, -8, 71, 64, 1000, -999, 5])"]
 generate: {numbers: {min: -9, max: 9, max_size: 8}}

@@ -13,6 +13,7 @@ statement: |
   | `len(s)` | is the number of items; Python calls your method `__len__` |
 
   Items may be any values, and may repeat. On an empty stack, `pop` and `peek` raise `IndexError`.
+figure: diagrams.pile
 function: Stack
 examples:
   - call: s = Stack(); s.push(1); s.push(2); s.pop()

@@ -11,6 +11,7 @@ statement: |
 
   There is always at least one reading, and readings may be negative. You may give `input()` any
   prompt you like.
+figure: diagrams.readings
 examples:
   - input: "12\n7\n15\nend\n"
     prints: "Lowest: 7\nHighest: 15\n"

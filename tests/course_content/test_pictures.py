@@ -32,6 +32,20 @@ def test_each_function_has_a_picture_in_both_languages(course, task):
             assert not re.search(r"\b(nan|inf)\b", french + english), exercise.id
 
 
+@pytest.mark.parametrize(
+    ("id", "shown"),
+    [
+        ("sort_numbers", "2 → -1 2 3 3"),
+        ("stack", "pop() gives 'C' A B peek() gives 'B' A B"),
+        ("temperatures", "-2 Lowest: -2 9 13 Highest: 13 6 end"),
+    ],
+)
+def test_each_english_exercise_has_a_picture(course, id, shown):
+    exercise = course.exercise(id)
+    svg = resolve(exercise, exercise.figure)({}, "en")
+    assert " ".join(filter(None, texts(svg))).endswith(shown)
+
+
 def test_both_axes_have_the_same_scale(author):
     point = author("plot.Point")
     points = [point(x, y, ringed=True) for x, y in [(0, 0), (100, 0), (0, 10)]]
