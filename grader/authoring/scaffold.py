@@ -1,24 +1,19 @@
 """The files of a new course or exercise, by their path in the course."""
 
-import json
 from collections.abc import Mapping
-from importlib import metadata
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from grader.authoring import schema
+from grader.authoring.origin import WHEEL, this_grader
 from grader.errors import InputError
 from grader.i18n import Catalogue
 from grader.render.pages import render
-from grader.version import DISTRIBUTION, VERSION
 
 _ = Catalogue("authoring")
 
 Files = dict[str, bytes]
 
-WHEEL = f"vendor/fair_grader-{VERSION}-py3-none-any.whl"
 REQUIREMENTS = "requirements-ci.txt"
 
 
@@ -27,7 +22,7 @@ def text_of(template: str, lang: str, **values: Any) -> bytes:
 
 
 def course_files(lang: str) -> Files:
-    requirement, vendored = _this_grader()
+    requirement, wheel = this_grader()
     return {
         "exercises/course.yaml": text_of("course.yaml", lang),
         schema.FILE: schema.schema_text().encode(),
@@ -35,20 +30,8 @@ def course_files(lang: str) -> Files:
         ".gitlab-ci.yml": text_of("gitlab.yml", lang),
         ".gitignore": text_of("gitignore", lang),
         REQUIREMENTS: text_of("requirements.txt", lang, requirement=requirement),
-        **vendored,
+        **({WHEEL: wheel} if wheel else {}),
     }
-
-
-def _this_grader() -> tuple[str, Files]:
-    """How CI gets the grader that is running: from the same commit, or from a copy of its wheel.
-    Never by name, since a public index could give anyone's package."""
-    origin = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
-    address = urlsplit(origin.get("url", ""))
-    if (vcs := origin.get("vcs_info")) and address.scheme != "file":
-        return f"{DISTRIBUTION}[wasm] @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}", {}
-    wheel = Path(url2pathname(address.path))
-    at_hand = address.scheme == "file" and wheel.suffix == ".whl" and wheel.is_file()
-    return f"./{WHEEL}[wasm]", {WHEEL: wheel.read_bytes()} if at_hand else {}
 
 
 def exercise_files(id: str, kind: str, lang: str) -> Files:

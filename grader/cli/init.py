@@ -18,6 +18,7 @@ def command(context: Context, folder: Path) -> None:
     Files that exist already are left as they are.
     """
     from grader.authoring import scaffold
+    from grader.authoring.origin import WHEEL
 
     files = scaffold.course_files(context.lang)
     if not any(folder.glob("solutions/*.py")):
@@ -28,12 +29,12 @@ def command(context: Context, folder: Path) -> None:
     for name in files:
         path = folder / name
         context.say(Text.same(str(path)) if name in written else _("{path} (kept)", path=path))
-    asks_for_wheel = scaffold.WHEEL.encode() in (folder / scaffold.REQUIREMENTS).read_bytes()
-    if asks_for_wheel and not (folder / scaffold.WHEEL).exists():
+    asks_for_wheel = WHEEL.encode() in (folder / scaffold.REQUIREMENTS).read_bytes()
+    if asks_for_wheel and not (folder / WHEEL).exists():
         text = _(
-            "For CI, copy the grader's wheel to `{wheel}`, or put your own git address in "
-            "`{file}`.",
-            wheel=scaffold.WHEEL,
+            "For CI, run `pip wheel --no-deps . -w {vendor}` in the grader's own folder, or put "
+            "your own git address in `{file}`.",
+            vendor=f'"{(folder / WHEEL).parent.resolve()}"',
             file=scaffold.REQUIREMENTS,
         )
         context.say(text)

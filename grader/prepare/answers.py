@@ -40,6 +40,8 @@ class Preparer:
     def prepare(self) -> Prepared:
         """Raises CourseError if the exercise could not mark fairly."""
         exercise = self.exercise
+        if exercise.libraries:  # an absent one is Unavailable, before drawing inputs trips on it
+            self.sandbox.start(exercise.libraries, {}).close()
         examples = [self._case(exercise.groups[-1].id, e.call) for e in exercise.examples]
         visible = [*examples, *self._generated()]
         prepared = self._with_reference(visible, None)

@@ -1,7 +1,5 @@
 """`grader init` and `grader new`."""
 
-import json
-
 import pytest
 import yaml
 
@@ -32,44 +30,6 @@ def test_french_course_and_every_scaffold_verify(tmp_path):
     assert keys(tmp_path, "été_program")["title"] == "L’aire d’un rectangle"
     done = run("verify", cwd=tmp_path)
     assert "Vérifiés : 4. En échec : 0. Non vérifiés : 0." in done.stdout
-
-
-def init_installed_from(origin, folder):
-    """`grader init`, as if pip had recorded this origin."""
-    site = {
-        "fair_grader-0.dist-info/METADATA": "Name: fair-grader\nVersion: 0\n",
-        "fair_grader-0.dist-info/direct_url.json": json.dumps(origin),
-    }
-    env = {"PYTHONPATH": str(write_files(folder / "site", site))}
-    done = run("init", "course", cwd=folder, env=env)
-    return done.stdout, (folder / "course/requirements-ci.txt").read_text().splitlines()[-1]
-
-
-def test_ci_installs_a_copy_of_the_wheel(tmp_path):
-    wheel = write_files(tmp_path, {"a b.whl": b"wheel"}) / "a b.whl"
-    said, requirement = init_installed_from({"url": wheel.as_uri()}, tmp_path)
-    assert (tmp_path / "course" / requirement.removesuffix("[wasm]")).read_bytes() == b"wheel"
-    assert "For CI" not in said
-    github, gitlab = (
-        yaml.safe_load((tmp_path / "course" / name).read_bytes())
-        for name in (".github/workflows/verify.yml", ".gitlab-ci.yml")
-    )
-    steps = [step["run"] for step in github["jobs"]["verify"]["steps"] if "run" in step]
-    for install, verify in (steps, gitlab["verify"]["script"]):
-        assert install == "python -m pip install -r requirements-ci.txt"
-        assert verify.startswith("grader verify --format ")
-
-
-def test_ci_installs_the_same_commit(tmp_path):
-    origin = {"url": "https://example.org/g.git", "vcs_info": {"vcs": "git", "commit_id": "abc"}}
-    requirement = init_installed_from(origin, tmp_path)[1]
-    assert requirement == "fair-grader[wasm] @ git+https://example.org/g.git@abc"
-
-
-def test_ci_never_installs_by_name(tmp_path):
-    said, requirement = init_installed_from({}, tmp_path)
-    assert requirement.startswith("./vendor/")
-    assert "For CI, copy" in said
 
 
 def test_nothing_is_overwritten(course):

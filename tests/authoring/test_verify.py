@@ -76,7 +76,8 @@ def test_a_course_that_does_not_load(tmp_path):
 
 def test_a_missing_library_is_not_a_pass(tmp_path):
     yaml = SMALL["exercises/rest.yaml"] + "libraries: [absent_library]\n"
-    write_files(tmp_path, SMALL | {"exercises/rest.yaml": yaml})
+    reference = "import absent_library\n" + SMALL["solutions/rest.py"]
+    write_files(tmp_path, SMALL | {"exercises/rest.yaml": yaml, "solutions/rest.py": reference})
     done = run("verify", "rest", "--format", "junit", cwd=tmp_path)
     assert done.returncode == 3
     assert "NOT VERIFIED  rest" in done.stderr
