@@ -54,6 +54,12 @@ COURSE = {
     "exercises/box.yaml": START
     + "function: Box\nhidden: [Box(7).show(), Box(5).size()]\n"
     + "examples: [{call: Box(2).show(), prints: '##'}, {call: Box(2).size(), returns: 2}]",
+    "solutions/tables.py": "from table import table\ndef tables(ns: list[int]):\n"
+    "    while ns:\n        table(ns.pop())\n",
+    "exercises/tables.yaml": START
+    + "uses: [table]\narguments: compared\ngenerate: {}\n"
+    + "examples: [{call: 'tables([1])', prints: 1 x 1 = 1 1 x 2 = 2 1 x 3 = 3}]",
+    "exercises/pair.yaml": "title: T\nexercises: [table, tables]\n",
     "exercises/all.yaml": "title: T\nexercises: [table, tell, quiet, count, box]\n",
 }
 
@@ -68,13 +74,13 @@ def grade(course, tmp_path):
     def grade(id, source, *options):
         file = write_files(tmp_path, {"work.py": source}) / "work.py"
         report = check(file, "--course", course, "--exercise", id, *options)
-        return report["exercises"] if id == "all" else report["exercises"][0]
+        return report["exercises"] if id in ("all", "pair") else report["exercises"][0]
 
     return grade
 
 
 def test_they_verify(course):
-    done = run("verify", "table", "tell", cwd=course)
+    done = run("verify", "table", "tell", "tables", cwd=course)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -156,6 +162,12 @@ def test_one_that_must_do_both(grade):
     assert "must do both" in silent["feedback"][0]["text"]
     failure = grade("tell", "def tell(n):\n print('Twice', n)\n return 3 * n")["failure"]
     assert (failure["got"], failure["expected"], failure["printed"]) == ("12", "8", "Twice 4\n")
+
+
+def test_a_helper_that_returns_its_text_costs_once(grade):
+    later = COURSE["solutions/tables.py"].partition("\n")[2]
+    table, tables = grade("pair", WRONG + later)
+    assert (table["score"], tables["score"], tables["carried"]) == (0, 1, ["table"])
 
 
 def test_an_error_shows_the_text_so_far(grade):
