@@ -45,6 +45,12 @@ def _refuse(*args: object, **kwargs: object) -> NoReturn:
     raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
 
 
+def _mkdir(path: object, *args: object, **kwargs: object) -> NoReturn:
+    if path == "/":  # `makedirs` cannot see it, above a scratch folder that is there
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+    _refuse()
+
+
 def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None:
     unsent = [b""]
 
@@ -58,7 +64,8 @@ def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None
         pause(float(seconds))
 
     vars(time).update(sleep=sleep)
-    vars(os).update(dict.fromkeys(("mkdir", "symlink", "link", "chmod", "utime"), _refuse))
+    vars(os).update(mkdir=_mkdir)
+    vars(os).update(dict.fromkeys(("symlink", "link", "chmod", "utime"), _refuse))
     vars(os).update(system=lambda command: 127 << 8)  # `os.system("cls")` fails quietly
     vars(os).update(devnull=SCRATCH + "/.null")
     os.chdir(SCRATCH)
