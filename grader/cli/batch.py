@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -150,6 +151,7 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
         if not bars:
             from tqdm import tqdm
 
+            tqdm.set_lock(threading.RLock())  # its own may start a process, which imports from here
             # tqdm alone draws nothing on a terminal that does not tell its size.
             width, height = shutil.get_terminal_size()
             bar = tqdm(total=total, unit="", leave=False, ncols=width - 1, nrows=height)
