@@ -23,6 +23,7 @@ class Finding(Struct, frozen=True):
     status: Status
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
+    remarks: tuple[Problem, ...] = ()  # the author should know of them, and nothing fails
 
 
 def conditions_of(task: Task) -> list[str]:

@@ -37,6 +37,8 @@ class Reporter:
                 for problem in finding.problems:
                     lines = self.problem(problem, f"[{finding.condition}] ")
                     yield "  " + lines.replace("\n", "\n    ")
+                for remark in finding.remarks:
+                    yield "  " + self.problem(remark, _("[remark]")[self.lang] + " ")
         yield "\n" + self.summary(seen)
 
     def summary(self, findings: Sequence[Finding]) -> str:
@@ -53,7 +55,8 @@ class Reporter:
 
     def github(self, findings: Sequence[Finding]) -> Iterator[str]:
         for finding in findings:
-            for problem in finding.problems:
+            for problem in (*finding.problems, *finding.remarks):
+                level = "notice" if problem in finding.remarks else "error"
                 values = {
                     "file": self._path(problem),
                     "line": str(problem.line),
@@ -61,7 +64,7 @@ class Reporter:
                 }
                 properties = ",".join(f"{k}={v.translate(_IN_PROPERTY)}" for k, v in values.items())
                 message = problem.text[self.lang].translate(_IN_MESSAGE)
-                yield printable(f"::error {properties}::{message}")
+                yield printable(f"::{level} {properties}::{message}")
         yield self.summary(findings)
 
     def junit(self, findings: Sequence[Finding]) -> str:
@@ -83,6 +86,8 @@ class Reporter:
         if tag := _ELEMENTS.get(finding.status):
             details = self.details(finding)
             SubElement(case, tag, message=details.partition("\n")[0]).text = details
+        if finding.remarks:
+            SubElement(case, "system-out").text = "\n".join(map(self.problem, finding.remarks))
 
     def details(self, finding: Finding) -> str:
         blocked = _("Not tried, since a reference was not verified.")[self.lang]

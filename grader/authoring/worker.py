@@ -81,7 +81,9 @@ def examine(
             raise
         problems.append(problem)
     found = tuple(dict.fromkeys(problems))
-    return Finding(id, condition, status if found else "passed", found, time.perf_counter() - start)
+    remarks = right.remarks(trial) if condition == REFERENCE and not found else ()
+    seconds = time.perf_counter() - start
+    return Finding(id, condition, status if found else "passed", found, seconds, remarks)
 
 
 def _in_authors_code(course: Course, error: BaseException) -> Problem | None:

@@ -9,12 +9,12 @@ MAX_OUTPUT = 100_000  # characters kept; printing more is no error
 RECURSION = 1050  # Python's usual 1000 for student code, and room for the frames that call it
 
 
-def allow_recursion() -> None:
+def allow_recursion(calls: int = RECURSION) -> None:
     """The same depth in every sandbox, however many frames its start-up has left on the stack."""
     depth, frame = 0, sys._getframe()
     while frame.f_back:
         depth, frame = depth + 1, frame.f_back
-    sys.setrecursionlimit(RECURSION + depth)
+    sys.setrecursionlimit(calls + depth)
 
 
 class NoInput(BaseException):

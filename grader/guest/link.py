@@ -7,23 +7,45 @@ is how callbacks work. Values travel in three ways:
 - Immutable data is copied.
 - A list, dict or set is copied, and the two copies are kept in step for as long as both ends hold
   theirs. So a change to an argument comes back, and `is` tells the truth.
-- Any other object stays where it is, and the other end gets a mirror.
+- Any other object stays where it is, and the other end gets a mirror. That of a student's own kind
+  of list, dict or set is also kept in step.
 
 Both ends number containers and objects in the order in which they cross, so equal behaviour gives
 equal bytes.
 """
 
 import sys
-from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType
+from types import (
+    BuiltinFunctionType,
+    FrameType,
+    FunctionType,
+    MethodDescriptorType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
-from . import mirrors, values
+from . import errors, mirrors, values, wire
 from .mirrors import is_mirror
-from .wire import MAX_BYTES, MAX_DEPTH, WireError
+from .wire import WireError
 
+MAX_MESSAGE = 8 << 20  # bytes
+MAX_DEPTH = 150  # of a value: each level takes five frames to write
 LEAVES = frozenset({str, int, float, bool, type(None), bytes, complex})
 _NAMEABLE = (type, BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType)
+_CONTAINERS = tuple(values.MUTABLE_TAGS)
 _MAX_ANCESTORS = 30
+
+
+class TooDeep(WireError):
+    pass
+
+
+def encode(message: list[Any]) -> bytes:
+    return wire.encode(message, MAX_MESSAGE, MAX_DEPTH + 10)
+
+
+def decode(reply: bytes) -> Any:
+    return wire.decode(reply, MAX_MESSAGE, MAX_DEPTH)
 
 
 class Link:
@@ -34,6 +56,7 @@ class Link:
         self.shared_numbers: dict[int, int] = {}
         self.count = 0  # of the containers that have crossed
         self.terse = False  # nobody will read an exception's arguments
+        self.stale = False  # an object of an earlier test has been used, after a `rewind`
         self.room = 0
         self.unfilled: list[tuple[int, Any, list[Any]]] | None = None  # None unless reading
 
@@ -51,6 +74,21 @@ class Link:
     def named(self, module: str, name: str) -> Any:
         return values.find(module, name)
 
+    def holds(self, kind: type) -> bool:
+        """Whether mirrors of this subclass of a container are kept in step."""
+        raise NotImplementedError
+
+    def traits(self, kind: type) -> list[str]:
+        base = values.container_base(kind)
+        return mirrors.traits(kind, base if base and self.holds(kind) else None)
+
+    def is_explicit(self, frame: FrameType) -> bool:
+        """Whether this code wants a mirror's `__bases__`, say, to be those of the real class."""
+        return False
+
+    def refuse(self, what: str) -> None:
+        """Something that would have worked without the proxy is about to fail."""
+
     def subclass(self, name: str, bases: tuple[type, ...], space: dict[str, Any]) -> Any:
         raise TypeError("this class cannot be subclassed")
 
@@ -58,7 +96,7 @@ class Link:
 
     def write(self, verb: str, parts: tuple[Any, ...]) -> list[Any]:
         """A message, but for its last part: that is `sweep()`, once `parts` are let go."""
-        self.room = MAX_BYTES // 2
+        self.room = MAX_MESSAGE // 2
         changes = []
         for number, (container, agreed) in list(self.shared.items()):
             now = values.contents(container)
@@ -73,7 +111,11 @@ class Link:
         while self.shared:
             before = len(dropped)
             for number in list(self.shared):
-                if sys.getrefcount(self.shared[number][0]) <= 2:  # the table, and this call
+                # The table and this call refer to it; to a mirror, so does the table of objects.
+                mirror = type(type(self.shared[number][0])) is mirrors.MirrorClass
+                if sys.getrefcount(self.shared[number][0]) <= 2 + mirror:
+                    if mirror:  # what it holds can go too; it comes again if the object does
+                        values.empty(self.shared[number][0])
                     self.unshare(number)
                     dropped.append(number)
             if len(dropped) == before:
@@ -83,11 +125,11 @@ class Link:
     def pack_all(self, items: Any, depth: int) -> list[Any]:
         self.room -= len(items)
         if depth > MAX_DEPTH or self.room < 0:
-            raise WireError("too large or too deep")
+            raise (WireError if self.room < 0 else TooDeep)("too large or too deep")
         return [item if type(item) in LEAVES else self.pack(item, depth + 1) for item in items]
 
     def pack_contents(self, container: Any, items: list[Any], depth: int) -> list[Any]:
-        if type(container) in (set, frozenset) and all(map(values.is_plain, items)):
+        if issubclass(type(container), set | frozenset) and all(map(values.is_plain, items)):
             items = sorted(items, key=repr)
         return self.pack_all(items, depth)
 
@@ -101,10 +143,13 @@ class Link:
             return ["frozenset", *self.pack_contents(value, list(value), depth)]
         if is_mirror(value):
             if id(value) not in self.numbers:
+                self.stale = True
                 raise ReferenceError("this object belongs to an earlier test")
             return ["known", self.numbers[id(value)]]
         if issubclass(kind, _NAMEABLE) and (name := self.name_of(value)):
             return ["name", *name]
+        if issubclass(kind, _CONTAINERS) and self.holds(kind):
+            return self.pack_container("holder", value, depth)
         if id(value) in self.numbers:
             return ["known", self.numbers[id(value)]]
         if tag := values.frozen_tag(kind):
@@ -112,8 +157,8 @@ class Link:
         if numpy := sys.modules.get("numpy"):
             if kind is numpy.ndarray and value.dtype.kind in "biufc":
                 return self.pack_container("array", value, depth)
-            if kind is numpy.ndarray:
-                return ["table", value]
+            if issubclass(kind, numpy.ndarray):
+                return ["table", numpy.asarray(value)]
             if issubclass(kind, numpy.generic) and type(value.item()) in LEAVES:
                 return value.item()
         return self.pack_object(value, depth)
@@ -124,10 +169,22 @@ class Link:
         items = values.contents(container)
         self.share(container, items)
         if tag == "array":
-            return [tag, container]
+            return [tag, container, *self.place_of(container)]
+        if tag == "holder":
+            known = self.numbers.get(id(container))
+            holder = self.pack_object(container, depth) if known is None else ["known", known]
+            return [tag, holder, *self.pack_contents(container, items, depth)]
         if setting := values.SETTINGS.get(type(container)):
             items = [getattr(container, setting), *items]
         return [tag, *self.pack_contents(container, items, depth)]
+
+    def place_of(self, array: Any) -> tuple[int, ...]:
+        """For a view of a shared array: the number of that one, an offset, and the strides."""
+        number = self.shared_numbers.get(id(array.base))
+        if number is None or type(array.base) is not type(array) or not array.base.flags.carray:
+            return ()
+        view, whole = (a.__array_interface__["data"][0] for a in (array, array.base))
+        return number, view - whole, *array.strides
 
     def pack_object(self, value: Any, depth: int) -> list[Any]:
         kind = type(value)
@@ -135,7 +192,10 @@ class Link:
             return self.pack_class(value)
         tag, data = "object", []
         if issubclass(kind, BaseException):
-            tag, data = "error", [None] if self.terse else [value.__cause__, *value.args]
+            tag, data = (
+                "error",
+                [None] if self.terse else [errors.history(value), *errors.arguments(value)],
+            )
         elif issubclass(kind, mirrors.IMMUTABLE):
             data = [mirrors.data_of(value)]
         packed = [tag, self.pack_class(kind, tag == "error"), *self.pack_all(data, depth)]
@@ -143,13 +203,14 @@ class Link:
         return packed
 
     def pack_class(self, kind: type, by_name: bool = False) -> list[Any]:
-        if by_name and (name := values.library_name(kind)) in values.NAMED and name:
+        name = self.name_of(kind) if by_name else None
+        if name and (name in values.NAMED or issubclass(kind, BaseException)):
             return ["name", *name]
         if id(kind) in self.numbers:
             return ["known", self.numbers[id(kind)]]
-        ancestors = [self.pack_class(base, True) for base in kind.__mro__[1:-1]]
+        ancestors = [self.pack_class(base, True) for base in mirrors.ancestors(kind)]
         self.remember(kind)
-        return ["class", kind.__name__, " ".join(mirrors.traits(kind)), *ancestors]
+        return ["class", kind.__name__, " ".join(self.traits(kind)), *ancestors]
 
     # Reading.
 
@@ -190,16 +251,14 @@ class Link:
         tag, *rest = node
         if tag in values.MUTABLE:
             return self.unpack_container(values.MUTABLE[tag], rest)
+        if tag == "holder":
+            return self.unpack_holder(rest)
         if tag == "known":
             return self.objects[rest[0]]
         if tag == "same":
             return self.shared[rest[0]][0]
         if tag in ("array", "table"):
-            if type(rest[0]) is not sys.modules["numpy"].ndarray:
-                raise WireError("not an array")
-            if tag == "array":
-                self.share(rest[0], values.contents(rest[0]))
-            return rest[0]
+            return self.unpack_array(tag, *rest)
         return self.build(tag, self.unpack_all(rest))
 
     def unpack_container(self, kind: type, rest: list[Any]) -> Any:
@@ -213,6 +272,26 @@ class Link:
         self.settle(number, container, items)
         return container
 
+    def unpack_array(self, tag: str, array: Any, *place: int) -> Any:
+        kind = sys.modules["numpy"].ndarray
+        if type(array) is not kind or (tag == "array" and array.dtype.kind not in "biufc"):
+            raise WireError("not an array")
+        whole: Any = self.shared[place[0]][0] if place else None
+        # numpy checks that a view stays within the other's memory, but its sums can overflow.
+        if type(whole) is kind and whole.flags.carray and max(map(abs, place[1:])) < whole.nbytes:
+            array = kind(array.shape, array.dtype, whole, place[1], place[2:])
+        if tag == "array":
+            self.share(array, values.contents(array))
+        return array
+
+    def unpack_holder(self, rest: list[Any]) -> Any:
+        number, holder = self.count, self.unpack(rest[0])
+        if not is_mirror(holder) or not issubclass(type(holder), _CONTAINERS):
+            raise WireError("not a container")
+        self.share(holder, values.contents(holder))
+        self.settle(number, holder, self.unpack_all(rest[1:]))
+        return holder
+
     def build(self, tag: str, parts: list[Any]) -> Any:
         if tag == "tuple":
             return tuple(parts)
@@ -225,7 +304,7 @@ class Link:
         if tag == "object" and type(parts[0]) is mirrors.MirrorClass:
             return self.remember(mirrors.mirror_object(parts[0], parts[1:]))
         if tag == "error" and issubclass(parts[0], BaseException):
-            return self.remember(_error(parts[0], parts[1], parts[2:]))
+            return self.remember(errors.rebuilt(parts[0], parts[1], parts[2:]))
         return values.FROZEN[tag][1](*parts)
 
     # The two tables.
@@ -254,9 +333,9 @@ class Link:
 
     # What the other end may ask for.
 
-    def do_call(self, function: Any, names: tuple[str, ...], *args: Any) -> Any:
-        cut = len(args) - len(names)
-        return function(*args[:cut], **dict(zip(names, args[cut:], strict=True)))
+    def do_call(self, *parts: Any) -> Any:
+        function, args, kwargs = call_of(*parts)
+        return function(*args, **kwargs)
 
     def do_getattr(self, value: Any, name: str) -> Any:
         return getattr(value, name)
@@ -272,15 +351,6 @@ class Link:
         return NotImplemented if method is None else method(value, *args)
 
 
-def _error(kind: Any, cause: Any, args: list[Any]) -> Any:
-    if is_mirror(kind):
-        error = mirrors.mirror_object(kind, args)
-    else:
-        try:
-            error = kind(*args)
-        except TypeError:  # its constructor takes something else than its `args`
-            error = kind.__new__(kind)
-            error.args = tuple(args)
-    if cause is not None:
-        error.__cause__ = cause
-    return error
+def call_of(function: Any, names: tuple[str, ...], *args: Any) -> tuple[Any, Any, dict[str, Any]]:
+    cut = len(args) - len(names)
+    return function, args[:cut], dict(zip(names, args[cut:], strict=True))

@@ -1,32 +1,41 @@
 """Stand-ins for the objects and classes that live on the other side of the proxy.
 
-A mirror holds nothing. Each class of the other side becomes a real class here, so `type`,
-`isinstance` and `except` need no help; everything else is asked of the link.
+Each class of the other side becomes a real class here, so `type`, `isinstance` and `except` need no
+help; everything else is asked of the link. The mirror of a subclass of `str`, `dict` or another
+type of data is a real one too, and holds that data, since libraries read it without asking.
 """
 
 import math
 import operator
+import os
+import sys
 import types
 from collections.abc import Callable
 from typing import Any
+
+from . import values
 
 COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 _ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift divmod"
 BINARY = frozenset(
     [*COMPARISONS, *(f"__{way}{name}__" for name in _ARITHMETIC.split() for way in ("", "r", "i"))]
 )
-IMMUTABLE: tuple[Any, ...] = (
-    tuple,
-    str,
-    int,
-    float,
-)  # a mirror of a subclass of these holds its data
+IMMUTABLE: tuple[Any, ...] = (tuple, str, bytes, int, float, complex)
 
 
 def _copy(value: Any, deep: bool) -> Any:
     import copy
 
     return copy.deepcopy(value) if deep else copy.copy(value)
+
+
+def _exit(value: Any, error: Any) -> Any:
+    if error is None:
+        return type(value).__exit__(value, None, None, None)
+    try:
+        raise error
+    except BaseException:  # it now has a traceback
+        return type(value).__exit__(value, type(error), error, error.__traceback__)
 
 
 # What each special method does to the real object.
@@ -36,6 +45,11 @@ _ALWAYS: dict[str, Callable[..., Any]] = {
     "__format__": format,
     "__bool__": bool,
     "__dir__": dir,
+    "__sizeof__": lambda value: value.__sizeof__(),
+    "__copy__": lambda value: _copy(value, False),
+}
+# Python tells what an object is from whether it has these, so a mirror has only the real ones.
+_PROTOCOLS: dict[str, Callable[..., Any]] = {
     "__neg__": operator.neg,
     "__pos__": operator.pos,
     "__abs__": abs,
@@ -43,14 +57,9 @@ _ALWAYS: dict[str, Callable[..., Any]] = {
     "__round__": round,
     "__setitem__": operator.setitem,
     "__delitem__": operator.delitem,
-    "__copy__": lambda value: _copy(value, False),
     "__enter__": lambda value: type(value).__enter__(value),
-    "__exit__": lambda value, error: type(value).__exit__(
-        value, None if error is None else type(error), error, None
-    ),
-}
-# Python tells what an object is from whether it has these, so a mirror has only the real ones.
-_PROTOCOLS: dict[str, Callable[..., Any]] = {
+    "__exit__": _exit,
+    "__fspath__": os.fspath,
     "__iter__": iter,
     "__next__": next,
     "__reversed__": reversed,
@@ -64,6 +73,8 @@ _PROTOCOLS: dict[str, Callable[..., Any]] = {
     "__index__": operator.index,
     "__floor__": math.floor,
     "__ceil__": math.ceil,
+    "__trunc__": math.trunc,
+    "__bytes__": bytes,
 }
 SPECIAL = _ALWAYS | _PROTOCOLS | {"__deepcopy__": lambda value: _copy(value, True)}
 
@@ -75,41 +86,84 @@ _FORWARDED = frozenset(
         *("code", "defaults", "kwdefaults", "init", "call", "str", "repr", "bool"),
     )
 ).union(BINARY, _PROTOCOLS)  # operators do not look these up, but `hasattr` does
+_READERS = ("__iter__", "__reversed__", "__len__", "keys", "values", "items")
 _LOCAL = frozenset({"args", "with_traceback", "add_note"})  # for an exception
 # What pytest and mock look for in any object that they meet.
 _PROBES = ("_pytest", "pytestmark", "_is_coroutine", "_is_async", "_mock_", "_hypothesis")
 _DISGUISES = {
     kind.__name__: kind
-    for kind in (types.FunctionType, types.GeneratorType, property, classmethod, staticmethod)
+    for kind in (
+        types.FunctionType,
+        types.GeneratorType,
+        types.ModuleType,
+        property,
+        classmethod,
+        staticmethod,
+    )
 }
-_CONTAINERS: tuple[type, ...] = (list, dict, set, frozenset)  # these cannot be a mirror's bases
+# Python and libraries need a mirror's own, but a test that names one means the real object's.
+_EXPLICIT = frozenset(
+    f"__{name}__"
+    for name in (
+        *("bases", "base", "mro", "subclasses", "module", "self", "func", "isabstractmethod"),
+        *("getattr", "setattr", "copy", "deepcopy", "post_init", "del", "format", "await"),
+    )
+)
+# What libraries ask `isinstance` about, by a method that every such class has.
+_ABSTRACT = {
+    "__len__": (
+        "collections.abc",
+        "MutableSequence Sequence MutableMapping Mapping MutableSet Set",
+    ),
+    "__float__": ("numbers", "Integral Rational Real Complex Number"),
+}
+_OF_MARKERS = ("enum", "abc", "collections.abc", "numbers")
 
 
-def traits(kind: type) -> list[str]:
-    """What `mirror_class` needs to know of a class."""
+def ancestors(kind: type) -> list[type]:
+    """With the abstract classes that it is only registered with."""
+    found = list(kind.__mro__[1:-1])
+    for method, (module, names) in _ABSTRACT.items():
+        if module in sys.modules and any(method in vars(base) for base in kind.__mro__):
+            abstract = (values.find(module, name) for name in names.split())
+            found += (k for k in abstract if k not in kind.__mro__ and issubclass(kind, k))
+    return found
+
+
+def traits(kind: type, held_as: type | None) -> list[str]:
+    """What `mirror_class` needs to know of a class. `held_as` is the container that it is to be."""
     found = {name: value for base in kind.__mro__[-2::-1] for name, value in vars(base).items()}
     names = [name for name in (*_PROTOCOLS, "__call__") if found.get(name) is not None]
+    if held_as:
+        # Reading it item by item would take a message for each.
+        same = [n for n in _READERS if n in found and found[n] is getattr(held_as, n, None)]
+        names = [name for name in names if name not in same]
+        names += [values.MUTABLE_TAGS[held_as], *(name for name in same if name[0] != "_")]
     if "__hash__" in found and found["__hash__"] is None:
         names.append("unhashable")
     if issubclass(kind, _DATA):
         names.append("data")
     if "__get__" in found and "__call__" in found and kind is not staticmethod:
         names.append("__get__")
-    names += [base.__name__ for base in _CONTAINERS if issubclass(kind, base)]
     return names + [name for name, real in _DISGUISES.items() if kind is real]
 
 
-_DATA = (*IMMUTABLE, list, dict, set, frozenset, type({0: 0}.keys()), type({0: 0}.items()))
+_DATA = (
+    *(*IMMUTABLE, *values.MUTABLE_TAGS, frozenset),
+    *(type({0: 0}.keys()), type({0: 0}.items()), types.MappingProxyType),
+)
 
 
 def data_of(value: Any) -> Any:
     """The plain data that an instance of a subclass holds, whatever its methods claim."""
     for base in IMMUTABLE:
         if issubclass(type(value), base):
-            return base.__getnewargs__(value)[0]
-    if isinstance(value, list):
-        return list.copy(value)
-    return dict(dict.items(value)) if isinstance(value, dict) else set(value)
+            return base(*base.__getnewargs__(value))
+    if base := values.container_base(type(value)):
+        made = base()
+        values.fill(made, values.contents(value))
+        return made
+    return dict(value) if type(value) is types.MappingProxyType else set(value)
 
 
 def is_mirror(value: Any) -> bool:
@@ -118,14 +172,6 @@ def is_mirror(value: Any) -> bool:
 
 def has_trait(mirror: Any, name: str) -> bool:
     return type(mirror) is not MirrorClass and name in type(mirror).__traits__
-
-
-def is_instance(value: Any, kinds: Any) -> bool:
-    """`isinstance`, for which the mirror of a subclass of `dict` is a `dict`."""
-    return isinstance(value, kinds) or (
-        is_mirror(value)
-        and any(has_trait(value, base.__name__) and issubclass(base, kinds) for base in _CONTAINERS)
-    )
 
 
 def _link(mirror: Any) -> Any:
@@ -142,6 +188,13 @@ def _get(mirror: Any, name: str) -> Any:
     return _link(mirror).request("getattr", mirror, name)
 
 
+def _disguise(mirror: Any) -> Any:
+    """What `isinstance` takes it for, besides its type: a function, an open file..."""
+    if has_trait(mirror, "disguised"):
+        return _link(mirror).request("getattr", mirror, "__class__")
+    return next((real for key, real in _DISGUISES.items() if has_trait(mirror, key)), type(mirror))
+
+
 def _call(mirror: Any, /, *args: Any, **kwargs: Any) -> Any:
     return _link(mirror).request("call", mirror, tuple(kwargs), *args, *kwargs.values())
 
@@ -149,6 +202,10 @@ def _call(mirror: Any, /, *args: Any, **kwargs: Any) -> Any:
 def _bind(mirror: Any, instance: Any, owner: Any = None) -> Any:
     """What a student's decorator returns may be a method of a test's class."""
     return mirror if instance is None else types.MethodType(mirror, instance)
+
+
+def _leave(mirror: Any, kind: Any, error: Any, trace: Any) -> Any:
+    return _link(mirror).special("__exit__", mirror, error)
 
 
 def _forward(name: str) -> Callable[..., Any]:
@@ -165,13 +222,14 @@ class MirrorClass(type):
         return _link(next(filter(is_mirror, bases))).subclass(name, bases, space)
 
     def mro(cls) -> list[type]:
-        # Enum and ABC cannot be real bases, but `issubclass` only reads this list.
+        # Enum and abstract classes cannot be real bases, but `issubclass` only reads this list.
         order = type.mro(cls)
         markers = type.__getattribute__(cls, "__dict__")["__markers__"]
         return [*(kind for kind in order[:-1] if kind not in markers), *markers, object]
 
     def __getattribute__(cls, name: str) -> Any:
-        if name == "mro" or (_is_dunder(name) and name not in _OF_CLASSES):
+        is_own = name == "mro" or (_is_dunder(name) and name not in _OF_CLASSES)
+        if is_own and not (name in _EXPLICIT and _link(cls).is_explicit(sys._getframe(1))):
             return type.__getattribute__(cls, name)
         return _get(cls, name)
 
@@ -198,20 +256,27 @@ _OF_CLASSES = _FORWARDED - {"__name__", "__qualname__", "__wrapped__"}
 
 class Mirror:
     def __getattribute__(self, name: str) -> Any:
-        if name == "__class__":  # for `inspect.isfunction` and `isgenerator`
-            disguises = (real for key, real in _DISGUISES.items() if has_trait(self, key))
-            return next(disguises, type(self))
-        if _is_dunder(name) and name not in _FORWARDED:
-            return object.__getattribute__(self, name)
-        if name in _LOCAL and issubclass(type(self), BaseException):
-            return object.__getattribute__(self, name)
-        return _get(self, name)
+        if name == "__class__":
+            return _disguise(self)
+        if name == "__reduce_ex__":
+            _link(self).refuse("pickle")
+            raise TypeError("this object cannot be pickled from outside its process")
+        if _is_dunder(name):
+            explicit = name in _EXPLICIT and _link(self).is_explicit(sys._getframe(1))
+            is_own = not explicit and name not in _FORWARDED
+        elif name in _READERS and has_trait(self, name):
+            is_own = True
+        else:
+            is_own = name in object.__getattribute__(self, "__dict__") or (
+                name in _LOCAL and issubclass(type(self), BaseException)
+            )
+        return object.__getattribute__(self, name) if is_own else _get(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if _is_dunder(name) and issubclass(type(self), BaseException):
             BaseException.__setattr__(self, name, value)
-        else:
-            _link(self).request("setattr", self, name, value)
+        elif _link(self).request("setattr", self, name, value) is NotImplemented:
+            object.__getattribute__(self, "__dict__")[name] = value  # a note for this end alone
 
     def __delattr__(self, name: str) -> None:
         _link(self).request("delattr", self, name)
@@ -219,14 +284,15 @@ class Mirror:
     def __deepcopy__(self, memo: Any) -> Any:
         return _link(self).special("__deepcopy__", self)
 
-    def __exit__(self, kind: Any, error: Any, trace: Any) -> Any:
-        return _link(self).special("__exit__", self, error)
-
 
 for _name in (*_ALWAYS, *BINARY):
     if _name not in vars(Mirror):
         setattr(Mirror, _name, _forward(_name))
-_METHODS = {name: _forward(name) for name in _PROTOCOLS} | {"__call__": _call, "__get__": _bind}
+_METHODS: dict[str, Callable[..., Any]] = {name: _forward(name) for name in _PROTOCOLS} | {
+    "__call__": _call,
+    "__get__": _bind,
+    "__exit__": _leave,
+}
 
 
 class Parent:
@@ -253,8 +319,9 @@ def mirror_class(link: Any, name: str, ancestors: list[type], traits: list[str])
     for base in real:
         if base in IMMUTABLE:  # it must find the same dictionary entry as its data
             space["__hash__"] = base.__hash__
+    real += [values.MUTABLE[name] for name in traits if name in values.MUTABLE]
     space.setdefault("__hash__", None if "unhashable" in traits else object.__hash__)
-    markers = [k for k in named if k.__module__ in ("enum", "abc") and not issubclass(k, IMMUTABLE)]
+    markers = [k for k in named if k.__module__ in _OF_MARKERS and not issubclass(k, IMMUTABLE)]
     space.update(__link__=link, __traits__=frozenset(traits), __markers__=markers)
     made: type = MirrorClass(name, (*mirrors, Mirror, *real), space)
     return made
@@ -262,10 +329,11 @@ def mirror_class(link: Any, name: str, ancestors: list[type], traits: list[str])
 
 def mirror_object(kind: Any, data: list[Any]) -> Any:
     """`data` is an exception's arguments, or the one value that an immutable subclass holds."""
-    base = next((k for k in kind.__mro__ if not is_mirror(k) and is_real_base(k)), object)
+    bases = (k for k in kind.__mro__ if not is_mirror(k) and is_real_base(k))
+    base: Any = values.container_base(kind) or next(bases, object)
     if base in IMMUTABLE and [type(part) for part in data] != [base]:
         raise TypeError("not the data of this class")
-    made = base.__new__(kind, *data)
+    made = base.__new__(kind, *data) if is_real_base(base) else base.__new__(kind)
     if issubclass(base, BaseException):
         BaseException.__setattr__(made, "args", tuple(data))
     return made

@@ -3,26 +3,30 @@
 An order holds any number of messages, and is answered by one line for each.
 """
 
-import builtins
-import os
+import linecache
 import random
 import sys
 from collections import deque
 from collections.abc import Callable
-from importlib import import_module
 from pickle import loads
 from types import ModuleType, new_class
 from typing import TYPE_CHECKING, Any
 
-from . import mirrors, values, wire
-from .link import Link
+from . import FILENAME, errors, link, mirrors, pauses, values, wire
+from .folder import Folder
+from .link import Link, call_of
+from .staging import Stage
 
 if TYPE_CHECKING:
     from .runner import Guest
 
 TOO_LARGE = b'["too large"]'
+TOO_DEEP = b'["too deep"]'
+STALE = b'["stale"]'
 CONFUSED = b'["confused"]'
-_open = open  # a test may replace the built-in
+MAX_PRINTED = 2_000_000  # characters in one reply, when the test reads them
+_LONG = 1000
+_OWN_FRAMES = 12  # that the proxy adds each time that it calls the test
 _BINDINGS: dict[str, Callable[[Any], Any]] = {
     "": lambda value: value,
     "method": lambda function: lambda *args, **kwargs: function(*args, **kwargs),
@@ -30,6 +34,7 @@ _BINDINGS: dict[str, Callable[[Any], Any]] = {
     "classmethod": classmethod,
     "staticmethod": staticmethod,
 }
+_STUDENTS = ("call", "special", "getattr", "setattr")  # requests that run the student's code
 
 
 def serve(guest: "Guest", messages: list[bytes]) -> bytes:
@@ -50,9 +55,10 @@ class StudentEnd(Link):
         self.inbox: deque[bytes] = deque()
         self.outbox: list[bytes] = []
         self.listening = False  # the test reads what is printed
-        self.patches: list[tuple[Any, str, Any]] = []  # what the test replaced: `input`...
-        self.files: dict[str, bytes] | None = None  # as the test last saw them, if it shares any
-        self.own_files: set[str] = set()  # those that were here before
+        self.stage: Stage | None = None
+        self.folder: Folder | None = None
+        self.long: list[Any] = []
+        self.classes: tuple[str, ...] = ()  # the reference's, that are no containers
 
     def flush(self) -> bytes:
         lines, self.outbox = self.outbox, []
@@ -64,57 +70,93 @@ class StudentEnd(Link):
         guest.console.attach()
         if guest.watched:
             guest.refresh()
-        if not self.patches:
-            return self.answer(message)
-        originals = [(module, name, getattr(module, name)) for module, name, _ in self.patches]
-        _apply(self.patches)
-        try:
-            return self.answer(message)
-        finally:
-            _apply(originals)
+        return self.answer(message)
 
     def answer(self, message: list[Any]) -> bytes:
         if message[0] == "test":
             return self.start_test(*message[1:])
         try:
             return self.seal(self.perform(message))
+        except link.TooDeep:
+            return TOO_DEEP
         except wire.WireError:
             return TOO_LARGE
         except Exception:  # a replay went on after this student's answers had differed
-            return CONFUSED
+            return STALE if self.stale else CONFUSED
 
     def start_test(self, marks: tuple[int, int] | None) -> bytes:
         if marks:
             self.rewind(*marks)
-        self.patches = []
-        if self.files is not None:
-            self.do_put_files(*((name, None) for name in _files().keys() - self.own_files))
-            self.files = None
-        self.do_seed(0)
+        if self.folder:
+            self.folder.restore()
+        self.stage = self.folder = None
+        self.long = []
+        pauses.take()
+        random.seed(0)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed(0)
         return b""
 
+    def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
+        self.listening, files = message[5:]
+        if self.listening:
+            self.guest.console.out.room = MAX_PRINTED
+        if files is not None:
+            self.folder = self.folder or Folder()
+            self.folder.put(files)
+            message = self.folder.unmarked(message)
+        return self.read(message)
+
     def perform(self, message: list[Any]) -> list[Any]:
-        verb, parts = self.read(message)
-        self.listening, terse = message[4:]
-        action = getattr(self, "do_" + verb)
+        verb, parts = self.receive(message)
+        # While it is held, a long list that the test searches again and again is not sent again.
+        self.long = [p for p in parts if type(p) is list and len(p) > _LONG] or self.long
         try:
-            result = action(*parts)
+            if self.stage and verb in _STUDENTS:
+                result = self.staged(self.stage, verb, parts)
+            else:
+                result = getattr(self, "do_" + verb)(*parts)
         except BaseException as error:
-            error.__traceback__ = error.__context__ = None  # they would keep the arguments alive
-            self.terse = terse
-            return self.write("raise", (error,))
+            self.terse = message[4]
+            return self.write("raise", (errors.without_frames(error),))
         finally:
             self.terse = False
         return self.write("return", (result,))
 
+    def staged(self, stage: Stage, verb: str, parts: list[Any]) -> Any:
+        action, args, kwargs = (
+            call_of(*parts) if verb == "call" else (getattr(self, "do_" + verb), parts, {})
+        )
+        with stage:
+            return action(*args, **kwargs)
+
     def seal(self, message: list[Any]) -> bytes:
+        if self.stale:
+            return STALE
         message.append(self.sweep())
         if self.listening:
             console = self.guest.console
             message += (console.out.take(), console.err.take())
-        return wire.encode(message)
+        if not self.folder:
+            return link.encode(message)
+        # Not at every callback: reading the files is slow.
+        changes = self.folder.take() if message[0] in ("return", "raise") else {}
+        return self.folder.marked(link.encode([*message, changes]))
 
     def request(self, verb: str, *parts: Any) -> Any:
+        stage = self.stage if self.stage and self.stage.holds else None
+        if stage:
+            stage.__exit__()
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _OWN_FRAMES)
+        try:
+            return self.converse(verb, parts)
+        finally:
+            sys.setrecursionlimit(limit)
+            if stage:
+                stage.__enter__()
+
+    def converse(self, verb: str, parts: tuple[Any, ...]) -> Any:
         reply = self.seal(self.write(verb, parts))
         while True:
             self.outbox.append(reply)
@@ -123,7 +165,7 @@ class StudentEnd(Link):
                 self.inbox.extend(loads(self.guest.receive())[1])
             message = loads(self.inbox.popleft())
             if message[0] in ("return", "raise"):
-                verb, (value,) = self.read(message)
+                verb, (value,) = self.receive(message)
                 if verb == "raise":
                     raise value
                 return value
@@ -133,8 +175,26 @@ class StudentEnd(Link):
         name = values.library_name(value)
         return name if name in values.NAMED else None
 
+    def holds(self, kind: type) -> bool:
+        """Tests that were written for an object do not need what it holds, and may fill it with
+        thousands of items, one call at a time."""
+        own = (k for k in kind.__mro__ if values.container_base(k) not in (None, k))
+        return any(k.__name__ not in self.classes for k in own)
+
+    def traits(self, kind: type) -> list[str]:
+        name = values.library_name(kind, any_package=True) if issubclass(kind, Exception) else None
+        return super().traits(kind) + ([f"is:{name[0]}:{name[1]}"] if name else [])
+
     def build(self, tag: str, parts: list[Any]) -> Any:
-        return import_module("pathlib").Path(*parts) if tag == "path" else super().build(tag, parts)
+        if tag == "pickle":
+            return loads(*parts)
+        return self.guest.module if tag == "module" else super().build(tag, parts)
+
+    def pack_object(self, value: Any, depth: int) -> list[Any]:
+        """A path means something to the test only if they share a folder."""
+        if self.folder and type(value).__module__.startswith("pathlib") and hasattr(value, "cwd"):
+            return ["Path", str(value)]
+        return super().pack_object(value, depth)
 
     def do_lookup(self, name: str) -> Any:
         try:
@@ -158,11 +218,41 @@ class StudentEnd(Link):
             if not (callable(value) and values.library_name(value))
         )
 
+    def do_names(self) -> tuple[str, ...]:
+        return tuple(name for name in vars(self.guest.module) if name[:2] != "__")
+
+    def do_imported(self) -> tuple[tuple[str, ...], ...]:
+        """Each name that stands for something of the standard library, and where that is."""
+        found = []
+        for name, value in vars(self.guest.module).items():
+            place = (value.__name__, "") if type(value) is ModuleType else None
+            place = place or (values.library_name(value) if callable(value) else None)
+            if place and name[:1] != "_":
+                found.append((name, *place))
+        return tuple(found)
+
+    def do_classes(self) -> tuple[str, ...]:
+        kinds = (value for value in vars(self.guest.module).values() if isinstance(value, type))
+        return tuple(kind.__name__ for kind in kinds if not values.container_base(kind))
+
+    def do_set_classes(self, *names: str) -> None:
+        self.classes = names
+
     def do_delattr(self, value: Any, name: str) -> None:
         delattr(value, name)
 
     def do_data(self, value: Any) -> Any:
         return mirrors.data_of(value)
+
+    def do_convert(self, value: Any, kind: type) -> Any:
+        """The plain data of this type that an object gives, if it also says that it equals it."""
+        try:
+            made = kind(value)
+            if _agrees_with_anything(value, "__eq__") or not value == made:  # noqa: SIM201
+                return NotImplemented
+        except Exception:
+            return NotImplemented
+        return made
 
     def do_special(self, value: Any, name: str, *args: Any) -> Any:
         """A comparison gives `...` when the object would have said that it equals anything."""
@@ -172,28 +262,22 @@ class StudentEnd(Link):
             return ... if equal and _agrees_with_anything(value, name) else bool(result)
         return result
 
-    def do_patch(self, *patches: tuple[str, str, Any]) -> None:
-        self.patches = [(import_module(module), name, new) for module, name, new in patches]
-        names = {name for _, name, _ in patches}
-        if "stdin" in names and "input" not in names:
-            self.patches.append((builtins, "input", _input))
+    def do_stage(self, *parts: Any) -> None:
+        self.stage = Stage(*parts) if parts else None
 
-    def do_put_files(self, *changes: tuple[str, bytes | None]) -> None:
-        if self.files is None:
-            self.files = _files()
-            self.own_files = set(self.files)
-        for name, data in changes:
-            if data is not None:
-                with _open(name, "wb") as file:
-                    file.write(data)
-                self.files[name] = data
-            elif os.path.exists(name):
-                os.remove(name)
-                self.files.pop(name, None)
+    def do_inspect(self, *call: Any) -> Any:
+        """`inspect` and its like. The student's code is in no file, so it is put together."""
+        numbered: dict[int, str] = {}
+        for source, start, file in self.guest.codes:
+            if file == FILENAME:
+                numbered.update(enumerate(source.removesuffix("\n").split("\n"), start))
+        lines = [numbered.get(n, "") + "\n" for n in range(1, max(numbered, default=0) + 1)]
+        for name in (FILENAME, self.guest.module.__file__ or ""):
+            linecache.cache[name] = (0, None, lines, name)
+        return self.do_call(*call)
 
-    def do_get_files(self) -> dict[str, bytes | None]:
-        before, self.files = self.files or {}, (now := _files())
-        return {name: now.get(name) for name in now | before if now.get(name) != before.get(name)}
+    def do_paused(self) -> float:
+        return pauses.take()
 
     def do_subclass(self, name: str, bases: tuple[type, ...], *members: Any) -> type:
         space = {key: _BINDINGS[binding](value) for key, binding, value in members}
@@ -202,31 +286,9 @@ class StudentEnd(Link):
     def do_inherited(self, kind: type, instance: Any, name: str) -> Any:
         return getattr(super(kind, instance), name)
 
-    def do_seed(self, seed: Any) -> None:
-        random.seed(seed)
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(0)
-
-
-def _input(prompt: object = "") -> str:
-    sys.stdout.write(str(prompt))
-    line: str = sys.stdin.readline()
-    if not line:
-        raise EOFError("EOF when reading a line")
-    return line.removesuffix("\n")
-
-
-def _files() -> dict[str, bytes]:
-    found = {}
-    for name in sorted(filter(os.path.isfile, os.listdir())):
-        with _open(name, "rb") as file:
-            found[name] = file.read()
-    return found
-
-
-def _apply(patches: list[tuple[Any, str, Any]]) -> None:
-    for module, name, value in patches:
-        setattr(module, name, value)
+    def do_seed(self, module: str, seed: Any) -> None:
+        if module in sys.modules:
+            sys.modules[module].seed(seed)
 
 
 def _agrees_with_anything(value: Any, name: str) -> bool:

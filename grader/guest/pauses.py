@@ -5,6 +5,14 @@ import time
 REAL_SECONDS = 0.25  # of pauses that one process really takes
 LONGEST = 5  # a longer one is no effect: it is taken, and runs into the time limit
 
+_asked: list[float] = [0]
+
+
+def take() -> float:
+    """The seconds of pause that were asked for since the last call, taken or not."""
+    seconds, _asked[0] = _asked[0], 0
+    return seconds
+
 
 def shorten_pauses() -> None:
     real, left = time.sleep, REAL_SECONDS
@@ -12,6 +20,7 @@ def shorten_pauses() -> None:
     def sleep(seconds: float, /) -> None:
         nonlocal left
         if isinstance(seconds, int | float) and 0 < seconds <= LONGEST:
+            _asked[0] += seconds
             if seconds > left:
                 return
             left -= max(seconds, 0.001)

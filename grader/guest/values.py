@@ -8,7 +8,9 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from importlib import import_module
+from itertools import chain
 from operator import is_
+from types import GenericAlias
 from typing import Any
 
 from .wire import WireError, _keys
@@ -24,16 +26,27 @@ MUTABLE_TAGS = {kind: tag for tag, kind in MUTABLE.items()}
 SETTINGS: dict[type, str] = {deque: "maxlen", defaultdict: "default_factory"}
 
 
+def container_base(kind: type) -> type | None:
+    return next((base for base in kind.__mro__ if base in MUTABLE_TAGS), None)
+
+
+def _storage(container: Any) -> Any:
+    """The class whose methods reach what a container holds, whatever a subclass has overridden."""
+    base = container_base(type(container))
+    return dict if base in (Counter, defaultdict) else base
+
+
 def contents(container: Any) -> list[Any]:
     """What a mutable container holds, one level deep."""
     if type(container) is list:
         return container.copy()
-    if isinstance(container, dict):
-        return [part for pair in container.items() for part in pair]
-    if type(container) is bytearray:
-        return [sys.intern(container.hex())]  # interned, since contents are compared by identity
-    if type(container) in MUTABLE_TAGS:
-        return list(container)
+    base = _storage(container)
+    if base in (dict, OrderedDict):
+        return [*chain.from_iterable(base.items(container))]
+    if base is bytearray:
+        return [sys.intern(base.hex(container))]  # interned: contents are compared by identity
+    if base:
+        return [*base.__iter__(container)]
     return [sys.intern(container.tobytes().hex())]  # an array
 
 
@@ -44,22 +57,38 @@ def unchanged(now: list[Any], before: list[Any]) -> bool:
 def fill(container: Any, items: list[Any]) -> None:
     if type(container) is list:
         container[:] = items
-    elif isinstance(container, dict | set):
-        # Built aside: hashing a mirror sends a message, which must not tell of a half-made change.
-        if isinstance(container, set):
-            staged: Any = set(spread(items))
-        else:
-            staged = dict(zip(spread(items[::2]), items[1::2], strict=True))
-        container.clear()
-        container.update(staged)
-    elif type(container) is deque:
-        container.clear()
-        container.extend(items)
-    elif type(container) is bytearray:
-        container[:] = bytes.fromhex(*items)
-    else:
+        return
+    base = _storage(container)
+    if base is None:
         flat = import_module("numpy").frombuffer(bytes.fromhex(*items), container.dtype)
         container[...] = flat.reshape(container.shape)
+        return
+    # Built aside: hashing a mirror sends a message, which must not tell of a half-made change.
+    staged: Any = items
+    if base is set:
+        staged = set(spread(items))
+    elif base is bytearray:
+        staged = bytes.fromhex(*items)
+    elif issubclass(base, dict):
+        staged = dict(zip(spread(items[::2]), items[1::2], strict=True))
+    # A loop over a dict goes on if only its values change.
+    if not (issubclass(base, dict) and _same_keys([*base.__iter__(container)], [*staged])):
+        base.clear(container)
+    if base is OrderedDict:
+        for key, value in staged.items():
+            base.__setitem__(container, key, value)
+    else:
+        (base.update if base in (set, dict) else base.extend)(container, staged)
+
+
+def _same_keys(old: list[Any], new: list[Any]) -> bool:
+    return len(old) == len(new) and all(
+        a is b or (is_plain(a) and is_plain(b) and a == b) for a, b in zip(old, new, strict=True)
+    )
+
+
+def empty(container: Any) -> None:
+    _storage(container).clear(container)
 
 
 def spread(keys: list[Any]) -> list[Any]:
@@ -73,7 +102,8 @@ def is_plain(key: Any) -> bool:
     if type(key) in (tuple, frozenset):
         return all(map(is_plain, key))
     return type(key) in (str, int, float, bool, bytes, complex, type(None)) or (
-        (type(key).__module__, type(key).__name__) in _TAGS and not isinstance(key, slice)
+        (type(key).__module__, type(key).__name__) in _TAGS
+        and type(key) not in (slice, GenericAlias)
     )
 
 
@@ -105,7 +135,7 @@ def _field_parts(field: Any) -> list[Any]:
 
 def _moment(name: str) -> tuple[Callable[[Any], Any], Callable[..., Any]]:
     def build(text: str) -> Any:
-        return getattr(import_module("datetime"), name).fromisoformat(text)
+        return find("datetime", name).fromisoformat(text)
 
     return lambda value: [value.isoformat()], build
 
@@ -123,9 +153,11 @@ FROZEN: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     "datetime": _moment("datetime"),
     "timedelta": (
         lambda v: [v.days, v.seconds, v.microseconds],
-        lambda *parts: import_module("datetime").timedelta(*parts),
+        lambda *parts: find("datetime", "timedelta")(*parts),
     ),
     "Field": (_field_parts, _field),
+    "GenericAlias": (lambda v: [v.__origin__, v.__args__], GenericAlias),
+    "Path": (lambda v: [str(v)], lambda text: import_module("pathlib").Path(text)),
 }
 _TAGS = {
     *(("builtins", tag) for tag in ("range", "slice", "ellipsis", "NotImplementedType")),
@@ -133,6 +165,7 @@ _TAGS = {
     ("fractions", "Fraction"),
     ("decimal", "Decimal"),
     ("dataclasses", "Field"),
+    ("types", "GenericAlias"),
 }
 
 
@@ -152,31 +185,37 @@ NAMED = {
     (module, name)
     for module, names in {
         "builtins": "object type bool int float complex str bytes list tuple dict set frozenset "
+        "bytearray range "
         "object.__init__ object.__str__ object.__repr__ object.__eq__ object.__hash__ "
         "len abs min max sum sorted BaseException SystemExit " + " ".join(_BUILTIN_ERRORS),
         "abc": "ABC",
         "collections": "Counter OrderedDict defaultdict deque",
+        "collections.abc": "Mapping MutableMapping Sequence MutableSequence Set MutableSet",
         "dataclasses": "FrozenInstanceError",
         "datetime": "date time datetime timedelta",
         "decimal": "Decimal DecimalException InvalidOperation DivisionByZero",
         "enum": "Enum IntEnum StrEnum Flag IntFlag",
         "fractions": "Fraction",
+        "inspect": "_empty",
         "json.decoder": "JSONDecodeError",
+        "numbers": "Number Complex Real Rational Integral",
         "queue": "Full",
         "_queue": "Empty",
         "statistics": "StatisticsError",
     }.items()
     for name in names.split()
 }
+_found: dict[tuple[str, str], Any] = {}
 
 
-def library_name(value: Any) -> tuple[str, str] | None:
+def library_name(value: Any, any_package: bool = False) -> tuple[str, str] | None:
     """Where a class or a function is in the standard library, if it is there."""
     owner = getattr(value, "__objclass__", value)  # `str.upper` has no module of its own
     module, name = getattr(owner, "__module__", None), getattr(value, "__qualname__", None)
     if type(module) is not str or type(name) is not str or module not in sys.modules:
         return None
-    if module.partition(".")[0] not in sys.stdlib_module_names:
+    top = module.partition(".")[0]
+    if top == "student" or not (any_package or top in sys.stdlib_module_names):
         return None
     try:
         return (module, name) if find(module, name) is value else None
@@ -185,7 +224,12 @@ def library_name(value: Any) -> tuple[str, str] | None:
 
 
 def find(module: str, name: str) -> Any:
+    """What is in `NAMED` is remembered, since a test may replace `datetime.date` for a while."""
+    if (module, name) in _found:
+        return _found[module, name]
     value: Any = import_module(module)
-    for part in name.split("."):
+    for part in filter(None, name.split(".")):
         value = getattr(value, part)
+    if (module, name) in NAMED:
+        _found[module, name] = value
     return value

@@ -48,13 +48,13 @@ class Opaque:
 
 
 class _Packer:
-    def __init__(self) -> None:
-        self.room = _MAX_ITEMS
+    def __init__(self, room: int, max_depth: int) -> None:
+        self.room, self.max_depth = room, max_depth
 
     def items(self, values: Any, depth: int) -> list[Any]:
         # Counting as we go stops a small value whose shared parts unfold into a huge one.
         self.room -= len(values)
-        if depth >= MAX_DEPTH or self.room < 0:
+        if depth >= self.max_depth or self.room < 0:
             raise WireError("too large or too deep")
         return [v if type(v) in _SCALARS else self.pack(v, depth + 1) for v in values]
 
@@ -118,10 +118,10 @@ def _is_plain(value: Any) -> bool:
     )
 
 
-def encode(value: Any) -> bytes:
+def encode(value: Any, limit: int = MAX_BYTES, depth: int = MAX_DEPTH) -> bytes:
     """One line of ASCII."""
-    data = _dumps(value if _is_plain(value) else _Packer().pack(value, 0)).encode()
-    if len(data) > MAX_BYTES:
+    data = _dumps(value if _is_plain(value) else _Packer(limit // 2, depth).pack(value, 0)).encode()
+    if len(data) > limit:
         raise WireError("too large or too deep")
     return data
 
@@ -173,8 +173,8 @@ _TAGS: dict[str, tuple[type, Callable[[Any], Any]]] = {
 }
 
 
-def _check_depth(data: bytes) -> None:
-    limit = 2 * MAX_DEPTH + 4  # a tagged container opens two brackets
+def _check_depth(data: bytes, depth: int) -> None:
+    limit = 2 * depth + 4  # a tagged container opens two brackets
     if data.count(b"[") + data.count(b"{") <= limit:
         return
     brackets = _STRINGS.sub(b"", data).translate(_AS_BRACKETS, _NOT_BRACKETS)
@@ -196,10 +196,10 @@ def _untag(tagged: dict[str, Any]) -> Any:
 _loads = json.JSONDecoder(object_hook=_untag).decode
 
 
-def decode(data: bytes) -> Any:
-    if len(data) > MAX_BYTES:
+def decode(data: bytes, limit: int = MAX_BYTES, depth: int = MAX_DEPTH) -> Any:
+    if len(data) > limit:
         raise WireError("too large")
-    _check_depth(data)
+    _check_depth(data, depth)
     try:
         return _loads(data.decode("ascii"))
     except (ValueError, TypeError, LookupError, ArithmeticError, ImportError) as error:

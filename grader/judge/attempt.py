@@ -29,6 +29,7 @@ class Attempt:
         self.budget = Budget(self.exercise.seconds)
         self.failed: dict[str, Verdict] = {}  # by group, in the order of discovery
         self.failed_test = ""
+        self.unserved_test = ""  # it could not be run on this code, so its group has no verdict
         self.lines: Sequence[Line] = ()
         self.first_failure: tuple[int, Agreement] | None = None
         self.stop: Interrupted | None = None
@@ -144,3 +145,5 @@ class Attempt:
             if outcomes[id].verdict is not Verdict.PASSED:
                 self.failed[id] = outcomes[id].verdict
                 self.failed_test = self.failed_test or outcomes[id].test
+            if outcomes[id].verdict is Verdict.NOT_GRADED:
+                self.unserved_test = outcomes[id].test or id

@@ -14,6 +14,7 @@ from grader.judge.known import Match, convention, recognise
 from grader.judge.work import NO_DIAGNOSIS, Diagnosis, Work, hint
 from grader.prepare.checker import Checker
 from grader.results import ExerciseResult, Feedback, GroupResult, Verdict
+from grader.ungraded import not_graded
 
 _ = Catalogue("judge")
 
@@ -101,6 +102,8 @@ def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
             looped=own.looped,
             checker=own.checker,
         )
+    if best.attempt.unserved_test:
+        return _unserved(best.attempt)
     if best.attempt.failed:
         retries.imports.charge(own)
     failure, feedback = visible_failure(own, work, match) if best.attempt.failed else (None, ())
@@ -129,6 +132,15 @@ def conclude(own: Attempt, work: Work, retries: Retries) -> ExerciseResult:
         carried=best.carried,
         behaviour=_behaviour(own) if best.attempt.failed else "",
     )
+
+
+def _unserved(attempt: Attempt) -> ExerciseResult:
+    text = _(
+        "The hidden test `{test}` cannot be run on this code, which may be right. It does "
+        "something that the grader does not support: the teacher has to mark it.",
+        test=attempt.unserved_test,
+    )
+    return not_graded(attempt.exercise, "exercise", text)
 
 
 def _hidden_failure(attempt: Attempt, hinted: bool) -> tuple[Feedback, ...]:

@@ -13,7 +13,7 @@ from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import STATEMENT_SECONDS, Raised, Session, order
 from grader.submission import Submission
 from grader.submission.records import Statement, reachable
-from grader.submission.rules import violations
+from grader.submission.rules import omissions, violations
 
 _ = Catalogue("judge")
 
@@ -80,7 +80,9 @@ class Work:
         if {*absent, *whole} >= set(names) or "" in submission.broken:
             return self.absence(names[0], exercise)
         if found := violations(submission, exercise):
-            return Verdict.FORBIDDEN, Diagnosis("forbidden", _("Uses what is forbidden"), found)
+            omits = found == omissions(submission, exercise)
+            title = _("Leaves out what must be used") if omits else _("Uses what is forbidden")
+            return Verdict.FORBIDDEN, Diagnosis("forbidden", title, found)
         return None
 
     def absence(self, name: str, exercise: Exercise) -> tuple[Verdict, Diagnosis]:

@@ -1,66 +1,74 @@
-"""The host's end of the proxy. Nothing that it reads is trusted."""
+"""The conversation with the sandbox: a test's requests, and those that student code makes back."""
 
+import inspect
 import pickle
 import sys
-from pathlib import PurePath
+import threading
+from dis import opmap
 from types import FunctionType
 from typing import Any, NoReturn
 
 from grader.course.records import Exercise
 from grader.errors import GraderError
-from grader.guest import mirrors, values, wire
-from grader.guest.link import LEAVES, Link
+from grader.guest import wire
+from grader.guest.folder import with_texts
+from grader.guest.link import MAX_MESSAGE, call_of, decode
 from grader.guest.mirrors import is_mirror
-from grader.guest.objects import TOO_LARGE
+from grader.guest.objects import MAX_PRINTED, STALE, TOO_DEEP, TOO_LARGE
+from grader.guest.staging import apply
 from grader.results import Verdict
 from grader.sandbox.interface import Budget, Stopped, verdict_of
 from grader.sandbox.session import Session
-from grader.suites import access, replay
+from grader.suites import access, operators, replay
+from grader.suites.clock import Clock
 from grader.suites.files import Files
+from grader.suites.host_end import HostEnd
 from grader.suites.importer import Importer
 from grader.suites.limits import Halt, Meter, unfolded_size_fits
 from grader.suites.missing import Missing, first_missing
+from grader.suites.module import StudentModule
+from grader.suites.patches import Patch, Patches
 from grader.suites.records import Norm
 from grader.suites.surroundings import Surroundings
 
-EQUALS_DATA = "equals data"
-_PLAIN = LEAVES | {tuple, list, dict, set, frozenset}
-_CLASS_SIZE = 5000  # bytes of replies that cost the host as much as building a class
 _ANSWERS = ("return", "raise")
 _CALLBACKS = ("call", "getattr", "setattr", "special")
 
 
-class Bridge(Link):
+class Bridge(HostEnd):
     def __init__(self, exercise: Exercise, importer: Importer, surroundings: Surroundings) -> None:
-        super().__init__()
-        self.exercise = exercise
-        self.importer = importer
+        super().__init__(exercise, importer)
         self.surroundings = surroundings
         self.importing = True
         self.broken = False  # the two ends no longer agree, or the other is gone
         self.fault: BaseException | None = None  # of the grader: it must get past the test
         self.log: list[tuple[bytes, bytes]] | None = None
         self.raised: list[BaseException] = []  # by the student, in this test
-        self.patches: tuple[tuple[str, str, Any], ...] = ()
+        self.patches = Patches(self.is_shared)
+        self.lifted: list[Patch] = []  # the test's patches, during a request
+        self.stage: tuple[Any, ...] = ()  # as the sandbox knows it
+        self.clock = Clock(lambda: 0 if self.importing else self.request("paused"))
+        self.lock = threading.RLock()
         self.busy = False  # a request is under way
-        self.as_lists = False  # for the tuples being read
-        self.repeats = False  # the message refers to a container more than once
         self.files: Files
         self.session: Session
-        self.meter: Meter
 
     def begin(self, session: Session, budget: Budget, norm: Norm | None) -> None:
         """Start on a test, or on importing the files. The reference has no `norm`."""
         self.session = session
-        self.meter = self.importer.meter = Meter(budget, norm)
-        self.raised = []
-        self.patches = ()
+        self.meter = Meter(budget, norm)
+        self.raised, self.stage = [], ()
+        self.clock.start_test(self.meter)
         self.files.clear()
 
     def start_test(self, marks: tuple[int, int] | None) -> None:
         if marks:
             self.rewind(*marks)
-        self.exchange(["test", marks])
+        patches = self.patches.lift()
+        try:
+            self.exchange(pickle.dumps(["test", marks], 4))
+        finally:
+            apply(patches)
 
     def give_up(self, verdict: Verdict, reason: str = "") -> NoReturn:
         self.broken = True
@@ -70,6 +78,16 @@ class Bridge(Link):
     # Requests.
 
     def request(self, verb: str, *parts: Any) -> Any:
+        with self.lock:
+            patches, outer = self.patches.lift(), self.lifted
+            self.lifted = patches or outer
+            try:
+                return self.ask(verb, parts)
+            finally:
+                self.lifted = outer
+                apply(patches)
+
+    def ask(self, verb: str, parts: tuple[Any, ...]) -> Any:
         if self.unfilled is not None:
             raise wire.WireError("a request in the middle of a message")
         if self.importing and verb == "getattr" and parts[1] == "__wrapped__":
@@ -81,27 +99,23 @@ class Bridge(Link):
         else:
             self.busy = True
             try:
-                answer, value = self.converse_in_surroundings(verb, parts)
+                self.set_stage()
+                parts = self.files.notice(parts, "files" in self.importer.subjects)
+                answer, value = self.converse(verb, parts, self.importer.error_is_unread())
             finally:
                 self.busy = False
+        if verb == "getattr" and parts[1] == "__module__" and type(value) is str:
+            return self.exercise.id if value == "student" else value
         return value if answer == "return" else self.reraise(value, verb, parts)
 
-    def converse_in_surroundings(self, verb: str, parts: tuple[Any, ...]) -> tuple[str, Any]:
-        """What the test did to `input`, `random` or its files holds in the sandbox too."""
-        patches = self.surroundings.patches()
-        if [(*p[:2], id(p[2])) for p in patches] != [(*p[:2], id(p[2])) for p in self.patches]:
-            self.patches = patches
-            self.request("patch", *patches)
-        for seed in self.surroundings.take_seeds():
-            self.request("seed", seed)
-        parts = tuple(map(self.files.translate, parts))
-        self.files.copy_in(self.request)
-        reply = self.converse(verb, parts, self.importer.error_is_unread())
-        try:
-            self.files.copy_back(self.request)
-        except Exception as error:
-            self.give_up(Verdict.ERROR, type(error).__name__)
-        return reply
+    def set_stage(self) -> None:
+        """What the test did to `input` or `random` holds in the sandbox too."""
+        stage = self.patches.stage(self.lifted)
+        if (stage or self.stage) and _summary(stage) != _summary(self.stage):
+            self.stage = stage
+            self.ask("stage", stage)
+        for seed in self.surroundings.take_seeds().items():
+            self.ask("seed", seed)
 
     def converse(self, verb: str, parts: tuple[Any, ...], terse: bool = False) -> tuple[str, Any]:
         verb, answer = self.send(verb, parts, terse)
@@ -110,23 +124,37 @@ class Bridge(Link):
         return verb, answer[0]
 
     def send(self, verb: str, parts: tuple[Any, ...], terse: bool = False) -> tuple[str, list[Any]]:
+        files, listening = self.files, self.surroundings.listening()
         try:
-            message = self.write(verb, parts)
+            message = [*self.write(verb, parts), self.sweep(), terse, listening]
         except (wire.WireError, ReferenceError, RecursionError) as error:
             self.give_up(Verdict.ERROR, str(error))
-        reply = self.exchange([*message, self.sweep(), self.surroundings.listening(), terse])
+        self.meter.largest = max(self.meter.largest, MAX_MESSAGE // 2 - self.room)
+        request = pickle.dumps([*message, None], 4)
+        if names_a_file := files.is_mentioned(request):
+            message = with_texts(message, files.translate)
+        if files.in_use:
+            changes = files.changes() if names_a_file or verb not in _ANSWERS else {}
+            request = pickle.dumps([*message, changes], 4)
+        reply = self.exchange(request)
+        if reply in (STALE, TOO_DEEP):
+            self.stale = reply == STALE
+            self.give_up(Verdict.NOT_GRADED, "too large or too deep")
         if reply == TOO_LARGE:
             self.give_up(Verdict.WRONG, "too large or too deep")
         try:
-            return self.receive(wire.decode(reply))
+            if not files.in_use:
+                return self.receive(decode(reply))
+            *message, changes = decode(files.translate_back(reply))
+            files.copy_back(changes)
+            return self.receive(message)
         except (Exception, Halt, SystemExit) as error:  # whatever a forged message can cause
             self.give_up(Verdict.ERROR, str(error) if type(error) is wire.WireError else "")
 
-    def exchange(self, message: list[Any]) -> bytes:
+    def exchange(self, request: bytes) -> bytes:
         if self.broken:
             self.meter.halt(Verdict.ERROR)
-        request = pickle.dumps(message, 4)
-        patches, seconds = self.surroundings.lift_patches(), self.meter.budget.seconds
+        seconds = self.meter.budget.seconds
         try:
             (reply,) = replay.send(self.session, [request], self.meter.budget)
         except Stopped as stop:
@@ -134,12 +162,10 @@ class Bridge(Link):
         except (GraderError, OSError) as fault:
             self.fault = fault
             self.give_up(Verdict.NOT_GRADED)
-        finally:
-            self.surroundings.apply(patches)
         if self.log is not None:
             self.log.append((request, reply))
-        if verdict := self.meter.count(len(reply), seconds - self.meter.budget.seconds):
-            self.give_up(verdict)
+        if verdict := self.meter.count(request, reply, seconds - self.meter.budget.seconds):
+            self.give_up(verdict, "too many calls" if verdict is Verdict.NOT_GRADED else "")
         return reply
 
     def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
@@ -152,6 +178,8 @@ class Bridge(Link):
         if verb == "raise" and not issubclass(type(parts[0]), BaseException):
             raise wire.WireError("not an exception")
         for stream, text in zip((sys.stdout, sys.stderr), message[4:], strict=False):
+            if len(text) >= MAX_PRINTED:
+                self.refuse("print")
             if text:
                 stream.write(str.encode(text, errors="replace").decode())
         return verb, parts
@@ -172,7 +200,8 @@ class Bridge(Link):
         if foreign and not issubclass(kind, Exception | SystemExit):
             meter.halt(Verdict.ERROR, kind.__name__)
         # It would end a loop of the test, such as one over `map(f, cases)`, without a sound.
-        if issubclass(kind, StopIteration) and name != "__next__" and not meter.allows("stop"):
+        stops = issubclass(kind, StopIteration) and name != "__next__"
+        if stops and not self.importer.error_is_unread() and not meter.allows("stop"):
             meter.halt(Verdict.ERROR)
         self.raised.append(error)
         raise error
@@ -186,48 +215,43 @@ class Bridge(Link):
         try:
             if not parts or id(parts[0]) not in self.numbers or is_mirror(parts[0]):
                 raise TypeError("not an object of the test")
-            access.check(verb, parts, self.importer.owns)
-            return "return", (getattr(self, "do_" + verb)(*parts),)
+            if not access.check(verb, parts, self.importer.owns, self.refuse):
+                return "return", (NotImplemented,)
+            action, args, kwargs = (
+                call_of(*parts) if verb == "call" else (getattr(self, "do_" + verb), parts, {})
+            )
+            apply(self.lifted)
+            try:
+                return "return", (action(*args, **kwargs),)
+            finally:
+                self.patches.lift()
         except Halt:
             self.give_up(Verdict.ERROR)  # the sandbox would wait for its answer for ever
-        except KeyboardInterrupt:
-            self.session.close()
-            raise
         except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and not _is_scripted(error):
+                self.session.close()
+                raise
+            error.__context__ = None  # the test may be handling one of its own
             return "raise", (error,)
 
-    def special(self, name: str, mirror: Any, *args: Any) -> Any:
-        """Against plain data, an object's own methods could claim anything: that it is equal, that
-        the difference is zero, that it holds whatever is sought. They are asked only where the
-        test was written for such an object, and equality is never believed."""
-        if name == "__contains__" and not self.meter.allows(name):
-            return any(item == args[0] for item in mirror)
-        equality = name in ("__eq__", "__ne__")
-        if name not in mirrors.BINARY or is_mirror(args[0]):
-            result = super().special(name, mirror, *args)
-            if equality and result is ...:
-                self.meter.halt(Verdict.WRONG, EQUALS_DATA)
-            return result
-        if not equality and self.meter.allows(name):
-            return super().special(name, mirror, *args)
-        if mirrors.has_trait(mirror, "data"):
-            return self.on_data(name, mirror, args[0])
-        # `assert point != "text"` is there to catch an `__eq__` that fails, or that says yes.
-        if equality and type(args[0]) in _PLAIN and self.meter.allows("unequal"):
-            result = super().special(name, mirror, *args)
-            if result is not NotImplemented and result is not (name == "__ne__"):
-                self.meter.halt(Verdict.WRONG, EQUALS_DATA)
-        return NotImplemented
+    def do_getattr(self, value: Any, name: str) -> Any:
+        if name == "__dict__":
+            return access.attributes(value, self.importer.owns)
+        return access.disguise(value) if name == "__class__" else getattr(value, name)
 
-    def on_data(self, name: str, mirror: Any, other: Any) -> Any:
-        """An operator on what a named tuple, or a subclass of `list`, holds."""
-        held = issubclass(type(mirror), mirrors.IMMUTABLE)
-        data = mirrors.data_of(mirror) if held else self.request("data", mirror)
-        if is_mirror(data):
-            return NotImplemented
-        if name in ("__eq__", "__ne__"):
-            return bool(data == other) is (name == "__eq__")
-        return self.do_special(data, name, other)
+    def special(self, name: str, mirror: Any, *args: Any) -> Any:
+        return operators.special(self, name, mirror, *args)
+
+    def refuse(self, what: str) -> None:
+        self.meter.refuse(what)
+
+    def source_file(self) -> str:
+        """A copy of the student's code, for a test that reads it. It cannot be imported."""
+        path = self.files.scratch / "source" / f"{self.exercise.id}.txt"
+        source = self.request("inspect", inspect.getsource, (), StudentModule(""))
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(source, "utf-8", "replace")
+        return str(path)
 
     def subclass(self, name: str, bases: tuple[type, ...], space: dict[str, Any]) -> Any:
         """A test's subclass of a student's class is made in the sandbox; its methods run here."""
@@ -242,62 +266,18 @@ class Bridge(Link):
             cell.cell_contents = made
         return made
 
-    # Values.
 
-    def pack(self, value: Any, depth: int) -> Any:
-        if type(value) is Missing:
-            self.give_up(Verdict.ERROR)
-        if issubclass(type(value), PurePath):
-            return ["path", self.files.translate(value).as_posix()]
-        return super().pack(value, depth)
+def _summary(stage: tuple[Any, ...]) -> tuple[Any, ...]:
+    """To compare, which the new values of patches could not be."""
+    return *stage[:4], *((*patch[:3], id(patch[3])) for patch in stage[4:])
 
-    def named(self, module: str, name: str) -> Any:
-        if (module, name) not in values.NAMED:
-            raise wire.WireError("not a value")
-        return values.find(module, name)
 
-    def build(self, tag: str, parts: list[Any]) -> Any:
-        made = super().build(tag, parts)
-        # A few bytes in the reply, and much work for the host.
-        size = len(made) if tag == "range" else _CLASS_SIZE if tag == "class" else 0
-        if size and not self.meter.add_size(size):
-            raise wire.WireError("too large or too deep")
-        return made
-
-    def unpack_parts(self, verb: str, packed: list[Any]) -> list[Any]:
-        self.as_lists = self.exercise.accept_tuples and verb == "return"
-        try:
-            return self.unpack_all(packed)
-        finally:
-            self.as_lists = False
-
-    def unpack(self, node: list[Any]) -> Any:
-        tag = node[0]
-        self.repeats |= tag == "same"
-        if not self.as_lists or tag == "list":
-            return super().unpack(node)
-        if tag == "tuple":  # where the reference gives tuples, the test may want them
-            items = super().unpack(node)
-            return items if self.meter.allows("tuple") else list(items)
-        if tag == "dict":
-            return self.unpack_values_as_lists(node[1:])
-        return self.unpack_as_it_is([node])[0]
-
-    def unpack_values_as_lists(self, flat: list[Any]) -> Any:
-        number = self.count
-        container: dict[Any, Any] = {}
-        self.share(container, [])
-        items = []
-        for key, value in zip(flat[::2], flat[1::2], strict=True):
-            items += self.unpack_as_it_is([key]) + self.unpack_all([value])
-        self.settle(number, container, items)
-        return container
-
-    def unpack_as_it_is(self, nodes: list[Any]) -> list[Any]:
-        self.as_lists = False
-        items = self.unpack_all(nodes)
-        self.as_lists = True
-        return items
+def _is_scripted(error: KeyboardInterrupt) -> bool:
+    """Raised by a mock or by the test, not by somebody who wants to stop the grader."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    return bool(trace and trace.tb_frame.f_code.co_code[trace.tb_lasti] == opmap["RAISE_VARARGS"])
 
 
 def _member(value: Any) -> tuple[str, Any]:

@@ -5,29 +5,35 @@ to the same requests, so one collection serves them all.
 """
 
 import os
+import sys
 import tempfile
+import warnings
 from collections import Counter
-from collections.abc import Container, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, chdir, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest.config import ConftestImportFailure, _prepareconfig
+from _pytest.config import ConftestImportFailure, _prepareconfig, parse_warning_filter
 from _pytest.runner import runtestprotocol
 from msgspec import Struct
 
 from grader.course.records import Exercise
+from grader.guest import values
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Session
-from grader.suites import given, replay, state
+from grader.suites import fence, given, replay, state
 from grader.suites.bridge import Bridge
 from grader.suites.files import Files, files_in
+from grader.suites.guard import Guard
 from grader.suites.importer import Importer
 from grader.suites.limits import Halt
+from grader.suites.logs import Logs
 from grader.suites.missing import Missing
 from grader.suites.module import student_module
-from grader.suites.records import Norm, Transcript
+from grader.suites.records import Exported, Norm, Transcript
 from grader.suites.surroundings import Surroundings
 
 # They print, write files, or take over signals, hooks and loggers of the whole process.
@@ -49,36 +55,28 @@ class Report(Struct):
         return self.error is None and not self.skipped
 
 
-def files_of(exercise: Exercise) -> list[str]:
-    named = (test.partition("::")[0] for group in exercise.groups for test in group.tests)
-    return [name for name in dict.fromkeys(named) if (exercise.folder / name).exists()]
-
-
 class Collection:
     """It is also the plugin through which pytest reports."""
 
-    def __init__(self, exercise: Exercise, exported: tuple[str, ...]) -> None:
+    def __init__(self, exercise: Exercise, exported: Exported) -> None:
         self.exercise = exercise
         self.folder = folder = exercise.folder.resolve()
-        self.files = files_of(exercise)
+        self.files = exercise.test_files
         places = [place for name in self.files for place in (folder / name / "_").parents]
         roots = [p for p in dict.fromkeys(places) if p.is_relative_to(folder) and p.is_dir()]
         self.surroundings = Surroundings(folder, roots)
-        self.importer = Importer(folder, self.start_hypothesis)
+        self.importer = Importer(folder, self.set_up)
         self.bridge = Bridge(exercise, self.importer, self.surroundings)
-
-        def star(bound: Container[str]) -> list[str]:
-            # The student need not have a name that no file mentions, or that this one has: `pi`.
-            words = self.importer.words
-            return [n for n in exported if n in exercise.names or (n in words and n not in bound)]
+        self.guard = self.importer.guard = Guard(self.bridge)
+        self.logs = Logs(exercise.id)
+        self.exported = exported
 
         for name in (*exercise.uses, exercise.id):
-            self.surroundings.add(student_module(name, self.bridge, star))
+            self.surroundings.add(student_module(name, self.bridge, self.star))
         self.items: dict[str, pytest.Function] = {}
         self.cases: dict[tuple[str, int], pytest.Function] = {}
         self.errors: list[tuple[str, BaseException]] = []  # met while collecting, with their file
         self.skipped_files: list[str] = []
-        self.uses_hypothesis = False
         self.shares_fixtures = False
         self.report = Report()
         self.imports = Transcript()
@@ -87,21 +85,46 @@ class Collection:
         home = folder / "tests" / exercise.id
         at_home = all((folder / name).is_relative_to(home) for name in self.files)
         self.disk = files_in(home) if at_home else None
+        self.kept = self.disk or {}
 
-    def start_hypothesis(self) -> None:
-        if not self.uses_hypothesis:
-            self.uses_hypothesis = True
-            given.use_steady_profile(self.surroundings.exits)
+    def star(self, space: dict[str, Any]) -> list[str]:
+        """For `import *`. The student need not have a name that no file mentions, one that this
+        file has, such as `pi`, or one that the reference took from a library."""
+        wanted = self.importer.words - space.keys()
+        for name, *place in self.exported.imported:
+            if name in wanted and place[0].partition(".")[0] in sys.stdlib_module_names:
+                space[name] = values.find(*place)
+        return [n for n in self.exported.names if n in self.exercise.names or n in wanted]
+
+    def set_up(self, subject: str) -> None:
+        """What only some suites need. It lasts as long as `entered`."""
+        patches, exits = self.bridge.patches, self.surroundings.exits
+        if subject == "hypothesis":
+            given.use_steady_profile(exits)
+        elif subject == "mock":
+            patches.watch_mock()
+        elif subject == "environment":
+            patches.watch_environment()
+        elif subject == "numpy seed":
+            self.surroundings.watch_seed(import_module("numpy.random"))
+        elif subject == "logs":
+            exits.enter_context(self.logs.apart())
+            patches.logs = self.logs.stage
 
     @contextmanager
     def entered(self) -> Iterator[None]:
+        bridge = self.bridge
         scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
-        with scratch as name, self.surroundings.entered(self.importer):
-            self.bridge.files = files = Files(Path(name).resolve(), self.folder)
+        with scratch as name, self.surroundings.entered(self.importer) as patch:
+            exits = self.surroundings.exits
+            bridge.files = Files(Path(name).resolve(), self.folder, self.exercise.files)
             if self.disk is not None:
-                self.surroundings.exits.enter_context(chdir(files.make_home(self.disk)))
-            if self.uses_hypothesis:
-                given.use_steady_profile(self.surroundings.exits)
+                exits.enter_context(chdir(bridge.files.make_home(self.disk, self.kept)))
+            self.guard.stand_ins.install(patch)
+            exits.enter_context(bridge.patches.watching())
+            exits.enter_context(fence.raised(bridge))
+            for subject in self.importer.subjects:
+                self.set_up(subject)
             yield
 
     def collect(self, session: Session, budget: Budget, norm: Norm | None) -> None:
@@ -112,6 +135,8 @@ class Collection:
         bridge.log = log
         self.surroundings.reseed()
         try:
+            if self.exported.classes:
+                bridge.request("set_classes", *self.exported.classes)
             items = self._collect()
         except ConftestImportFailure as failure:
             self.errors.append((str(failure.path), failure.cause))
@@ -139,7 +164,7 @@ class Collection:
             *(f"./{name}" for name in self.files),
         ]
         with chdir(self.folder):
-            config = _prepareconfig(arguments, [self])
+            config = _prepareconfig(arguments, [self, self.logs])
         vars(config.option).update(verbose=0, tbstyle="no", usepdb=False, trace=False)
         config._do_configure()
         self.session = pytest.Session.from_config(config)
@@ -154,7 +179,7 @@ class Collection:
             seen[function] += 1
             # Describing a failure costs more than the test, and would ask the student for `repr`s.
             vars(item).update(repr_failure=_no_description, _repr_failure_py=_no_description)
-            if self.uses_hypothesis:
+            if "hypothesis" in self.importer.subjects:
                 given.steady(item.function)
 
     def _parameters(self) -> list[dict[str, Any]]:
@@ -162,6 +187,8 @@ class Collection:
         return [spec.params for spec in specs if spec]
 
     def _fingerprint(self) -> bytes | None:
+        if self.bridge.patches.any():  # they end with `entered`
+            return None
         return state.fingerprint(self.importer, self._parameters())
 
     def is_pristine(self) -> bool:
@@ -187,7 +214,7 @@ class Collection:
         bridge.rewind(*self.marks)
         bridge.shared = dict(self.shared)
         bridge.shared_numbers = {id(entry[0]): number for number, entry in self.shared.items()}
-        bridge.broken = False
+        bridge.broken = bridge.stale = False
         return True
 
     def run(
@@ -200,6 +227,9 @@ class Collection:
     ) -> Report:
         """Run a test, after `bridge.begin`. `draws` is replayed, or if it is a list, filled."""
         self.report, self.draws = Report(), draws
+        self.guard.stand_ins.start_test()
+        for mark in item.iter_markers("timeout"):  # pytest-timeout's
+            self.bridge.meter.allow_time(mark.kwargs.get("timeout") or next(iter(mark.args), 0))
         self.surroundings.reseed()
         vars(item).pop("_excinfo", None)  # unittest's errors from the last run
         scratch = self.bridge.files.scratch
@@ -208,7 +238,9 @@ class Collection:
         try:
             self.bridge.start_test(self.marks if rewind else None)
             runtestprotocol(item, log=False, nextitem=following)
-        except (Halt, pytest.exit.Exception) as error:
+        except (Halt, pytest.exit.Exception, KeyboardInterrupt) as error:
+            if type(error) is KeyboardInterrupt and not any(error is e for e in self.bridge.raised):
+                raise
             self.report.error = self.report.error or error
             self.tear_down()
         finally:
@@ -259,6 +291,10 @@ class Collection:
                 if type(body.__globals__.get(name)) is Missing:
                     body.__globals__[name]()
         with ExitStack() as exits:
+            for mark in reversed(list(item.iter_markers("filterwarnings"))):
+                exits.enter_context(warnings.catch_warnings())
+                for text in mark.args:
+                    warnings.filterwarnings(*parse_warning_filter(text, escape=False))
             if isinstance(self.draws, list) and given.is_given(test):
                 exits.enter_context(given.drawing(test, self.draws))
             elif isinstance(self.draws, bytes):

@@ -1,22 +1,26 @@
-"""Files that a test names to the student's code, which cannot see the host's disk.
+"""Files that a test shares with the student's code, which cannot see the host's disk.
 
-A sandbox has one flat folder. It stands for the test's temporary folder: files are copied in
-before each request, and those that changed are copied back after it. The folder in which a
-suite runs may hold expected values, so only the files that a test names cross from there.
+A sandbox has one flat folder. It stands for the test's temporary folder: files are copied in with
+each request, and those that changed are copied back with its answer. The folder in which a suite
+runs may hold expected values, so the files that it came with cross only if a test names them.
 """
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from grader.guest.folder import MARK, Changes, differences, replace_text
 from grader.guest.wire import WireError
 from grader.sandbox.interface import MAX_SCRATCH_FILES
 
-# Names that come back are the student's. This leaves out other folders, drives and devices.
-_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)\w[\w .,()+-]{0,100}", re.IGNORECASE)
+# Names that come back are the student's. This leaves out other folders, drives, devices and code.
+_NAME = re.compile(
+    r"(?!(con|prn|aux|nul|com\d|lpt\d)\b|.*\.py[cdw]?\W*$)\.?\w[\w .,()+-]{0,100}", re.IGNORECASE
+)
 _FILE_NAME = re.compile(r"\w[\w -]{0,50}\.[a-z][a-z0-9]{1,5}")
+_BELOW = re.compile(r"[\w. -]{1,50}([/\\][\w. -]{1,50}){1,5}")
 
 
 def files_in(folder: Path) -> dict[Path, bytes]:
@@ -25,18 +29,28 @@ def files_in(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
+def _is_text(value: Any) -> bool:
+    return type(value) is str or issubclass(type(value), Path)
+
+
 class Files:
-    def __init__(self, scratch: Path, course: Path) -> None:
+    def __init__(self, scratch: Path, course: Path, given: Mapping[str, bytes]) -> None:
+        """`given` are the files that students get anyway."""
         self.scratch = scratch
         self.course = course
+        self.given = given
         self.prefixes = (str(scratch) + os.sep, str(course) + os.sep)
+        self.signs = [os.fsencode(scratch), os.fsencode(course)]
         self.folder: Path | None = None  # the one that the sandbox's stands for
         self.data: set[Path] = set()  # files of the course, which are only copied in
         self.sent: dict[str, bytes] = {}
+        self.emptied = False
         self.home = scratch / "home"
+        self.kept: dict[Path, bytes] = {}  # what `home` came with
         self.named: set[str] = set()  # in `home`
 
-    def make_home(self, files: dict[Path, bytes]) -> Path:
+    def make_home(self, files: dict[Path, bytes], kept: dict[Path, bytes]) -> Path:
+        self.kept = kept
         self.home.mkdir()
         for path, data in files.items():
             (self.home / path).parent.mkdir(parents=True, exist_ok=True)
@@ -45,50 +59,75 @@ class Files:
 
     def clear(self) -> None:
         self.folder, self.data, self.sent, self.named = None, set(), {}, set()
+        self.emptied = False
 
-    def translate(self, value: Any) -> Any:
-        """An argument as the sandbox must get it."""
-        if not issubclass(type(value), Path) and type(value) is not str:
-            return value
-        if not str(value).startswith(self.prefixes):
-            if _FILE_NAME.fullmatch(str(value)) and Path.cwd() == self.home:
-                self.folder = self.folder or self.home
-                self.named.add(str(value))
-            return value
-        path = Path(os.path.normpath(value))
-        if path.parent == self.home:
-            self.named.add(path.name)
+    @property
+    def in_use(self) -> bool:
+        return bool(self.folder or self.data)
+
+    def notice(self, arguments: tuple[Any, ...], uses_files: bool) -> tuple[Any, ...]:
+        """The working folder is shared if the test has moved there, or may look at it. Gives the
+        arguments, with those that name a file below it made absolute."""
+        here = os.getcwd()
+        texts = [str(a) for a in arguments if _is_text(a)]
+        if (here + os.sep).startswith(self.prefixes[0]):
+            names = {text for text in texts if _FILE_NAME.fullmatch(text)}
+            self.named |= names
+            if names or uses_files or here != str(self.home):
+                self.folder = self.folder or Path(here)
+        below = {text for text in texts if _BELOW.fullmatch(text) and os.path.isfile(text)}
+        if not below:
+            return arguments
+        return tuple(
+            type(a)(os.path.abspath(a)) if _is_text(a) and str(a) in below else a for a in arguments
+        )
+
+    def is_mentioned(self, request: bytes) -> bool:
+        return self.signs[0] in request or self.signs[1] in request
+
+    def translate(self, text: str) -> str:
+        """A text that may be a path, as the sandbox must get it."""
+        if not (text + os.sep).startswith(self.prefixes):
+            return text
+        path = Path(os.path.normpath(text))
         if path.is_relative_to(self.scratch):
-            self.folder = path if path.is_dir() else path.parent
-            return type(value)("." if path.is_dir() else path.name)
+            self.folder = next(filter(os.path.isdir, (path, *path.parents)))
+            inside = path.relative_to(self.folder).parts
+            self.named.update(inside)
+            return "/".join((MARK, *inside, *[""] * text.endswith(("/", os.sep))))
         if path.is_relative_to(self.course) and path.is_file() and path.suffix != ".py":
             self.data.add(path)
-            return type(value)(path.name)
-        return value
+            return f"{MARK}/{path.name}"
+        return text
 
-    def crosses(self, name: str) -> bool:
-        return self.folder != self.home or name in self.named
+    def translate_back(self, reply: bytes) -> bytes:
+        folder = str(self.folder or next(iter(sorted(self.data))).parent)
+        return replace_text(replace_text(reply, MARK + "/", folder + os.sep), MARK, folder)
 
-    def copy_in(self, ask: Callable[..., Any]) -> None:
-        if self.folder is None and (here := os.getcwd()).startswith(self.prefixes[0]):
-            self.folder = None if Path(here) == self.home else Path(here)
-        if self.folder is None and not self.data:
-            return
+    def is_withheld(self, name: str) -> bool:
+        path = self.folder and self.folder / name
+        if not path or not path.is_relative_to(self.home):
+            return False
+        is_kept = path.relative_to(self.home) in self.kept
+        return is_kept and name not in self.named and name not in self.given
+
+    def changes(self) -> Changes:
+        """What the sandbox has not seen yet."""
         listed = self.folder.glob("*") if self.folder else ()
-        paths = [*self.data, *(path for path in listed if self.crosses(path.name))]
-        now = {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
-        changes = [(n, now.get(n)) for n in now | self.sent if now.get(n) != self.sent.get(n)]
-        self.sent = now
-        ask("put_files", *changes)
+        paths = [*self.data, *(path for path in listed if not self.is_withheld(path.name))]
+        before = self.sent
+        self.sent = {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
+        changes = differences(before, self.sent)
+        if not self.emptied and self.folder == Path.cwd() != self.home:
+            # The test has left the folder that student code may have written in so far.
+            self.emptied, changes = True, {MARK: None, **self.given, **self.sent}
+        return changes
 
-    def copy_back(self, ask: Callable[..., Any]) -> None:
-        if self.folder is None:
-            return
-        changes = ask("get_files")
+    def copy_back(self, changes: Any) -> None:
         if type(changes) is not dict or len(changes) + len(self.sent) > 2 * MAX_SCRATCH_FILES:
             raise WireError("too large or too deep")
         for name, data in changes.items():
-            if type(name) is not str or not _NAME.fullmatch(name) or not self.crosses(name):
+            if not self.folder or not _NAME.fullmatch(name) or self.is_withheld(name):
                 continue
             if type(data) is bytes:
                 (self.folder / name).write_bytes(data)

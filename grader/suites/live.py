@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import pytest
+from msgspec.structs import replace
 
 from grader.course.records import Exercise
 from grader.results import Verdict
@@ -25,7 +26,8 @@ _kept: OrderedDict[tuple[object, ...], Collection] = OrderedDict()
 
 
 class _Inconsistent(Exception):
-    """A test that matched in the rehearsal no longer does."""
+    """The shortcuts do not hold for this student. A test that matched in the rehearsal no longer
+    does, or their code has kept an object of an earlier test, as a cache would."""
 
 
 def run(
@@ -45,6 +47,7 @@ def run(
         session.close()
         budget.seconds = seconds
         cautious = Rehearsal(False, imports=rehearsal.imports)
+        recording = replace(recording, independent=False)
         return _Run(exercise, recording, groups, session, budget, cautious).everything()
 
 
@@ -71,6 +74,7 @@ class _Run:
         self.todo = list(recording.tests)
         self.loops = 0
         self.failed: dict[str, Outcome] = {}
+        self.unserved: dict[str, Outcome] = {}  # another test may still fail these groups
 
     def everything(self) -> dict[str, Outcome]:
         while self.undecided():
@@ -81,7 +85,7 @@ class _Run:
                     self.until_the_process_is_lost()
                 except Stopped as stop:  # the module cannot even be loaded
                     self.fail_the_rest(verdict_of(stop.reason))
-        return self.failed
+        return self.unserved | self.failed
 
     def is_needed(self, test: Test) -> bool:
         return any(group not in self.failed for group in self.groups[test.id])
@@ -91,23 +95,25 @@ class _Run:
 
     def fail(self, test: Test, verdict: Verdict) -> None:
         for group in self.groups[test.id]:
-            self.failed.setdefault(group, Outcome(verdict, test.name))
+            found = self.unserved if verdict is Verdict.NOT_GRADED else self.failed
+            found.setdefault(group, Outcome(verdict, test.name))
 
     def fail_the_rest(self, verdict: Verdict) -> None:
-        for test in self.todo:
-            self.fail(test, verdict)
+        while self.todo:
+            self.fail(self.todo.pop(0), verdict)
 
     @contextmanager
-    def slice(self) -> Iterator[Budget]:
-        """The time for one test."""
-        seconds = min(self.budget.seconds, self.exercise.seconds)
+    def slice(self, own: float = 0) -> Iterator[Budget]:
+        """The time for one test. If it has a limit of its own, that is not shared."""
+        seconds = max(own, self.exercise.seconds if own else 0)
+        seconds = seconds or min(self.budget.seconds, self.exercise.seconds)
         part = Budget(seconds)
         try:
             yield part
         finally:
             if part.seconds <= 0 and self.loops < _FREE_LOOPS:
                 self.loops += 1
-            else:
+            elif part.seconds <= 0 or not own:
                 self.budget.seconds -= max(0, seconds - max(0, part.seconds))
 
     def until_the_process_is_lost(self) -> None:
@@ -125,8 +131,9 @@ class _Run:
             if not kept:
                 with self.slice() as budget:
                     collection.collect(self.session, budget, self.recording.importing)
-            if collection.bridge.broken:
-                self.fail_the_rest(collection.bridge.meter.verdict or Verdict.ERROR)
+            verdict = None if kept else collection.bridge.meter.verdict
+            if collection.bridge.broken or verdict is Verdict.NOT_GRADED:
+                self.fail_the_rest(verdict or Verdict.ERROR)
             else:
                 self.run_tests(collection)
             if collection.clean_up():
@@ -147,7 +154,7 @@ class _Run:
             if changed and independent:
                 # A student can change the files' data, through an argument.
                 independent, changed = collection.is_pristine(), False
-            with self.slice() as budget:
+            with self.slice(test.norm.seconds) as budget:
                 if independent and test.id in self.alike:
                     if not replay.matches(transcript, test.start, test.stop, self.session, budget):
                         raise _Inconsistent
@@ -156,8 +163,10 @@ class _Run:
                 collection.bridge.log = log
                 verdict = self.run_test(collection, test, budget, independent)
                 collection.bridge.log = None
+            if collection.bridge.stale and self.recording.independent:
+                raise _Inconsistent
             changed = True
-            if verdict is Verdict.PASSED and independent and usual:
+            if verdict is Verdict.PASSED and independent and usual and not test.norm.is_timed:
                 asked = tuple(request for request, _reply in log)
                 if (
                     asked == transcript.requests[test.start : test.stop]
@@ -192,7 +201,9 @@ class _Run:
         bridge.begin(self.session, budget, test.norm)
         following = next(filter(None, later), None)
         report = collection.run(item, following, rewind=independent, draws=test.draws)
-        return bridge.meter.verdict or _verdict(report, bridge.raised)
+        verdict = bridge.meter.verdict or _verdict(report, bridge.raised)
+        doubtful = bridge.meter.refused and verdict in (Verdict.WRONG, Verdict.ERROR)
+        return Verdict.NOT_GRADED if doubtful else verdict
 
 
 def _item(collection: Collection, test: Test) -> pytest.Function | None:

@@ -1,17 +1,22 @@
 """Runs a suite on the reference: once to learn what it is like, then to make the transcript."""
 
 import pickle
+from typing import Any
 
 import pytest
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.course.records import Exercise
 from grader.errors import Problem
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Session, order
 from grader.suites import problems, secrecy
-from grader.suites.collection import Collection, files_of
-from grader.suites.records import Norm, Recording, Test, Transcript
+from grader.suites.collection import Collection
+from grader.suites.limits import MAX_SECONDS
+from grader.suites.records import FLOOR, Exported, Norm, Recording, Test, Transcript
+
+_DURATIONS = (0.99 * FLOOR, FLOOR, 2, 5, MAX_SECONDS)
 
 
 class _Plan(Struct):
@@ -19,6 +24,7 @@ class _Plan(Struct):
 
     draws: dict[str, bytes | None]  # for each test to run
     independent: bool
+    pretence: float | None = None  # the seconds that whatever a test times is said to take
 
 
 class _Pass(Struct):
@@ -31,17 +37,13 @@ class _Pass(Struct):
     tests: list[Test] = []  # those that passed
     skipped: list[str] = []
     failed: dict[str, Problem] = {}
+    durations: dict[str, int] = {}  # how many each test measured
     problems: list[Problem] = []
     independent: bool = True
     seconds: float = 0.0
 
 
 def record(exercise: Exercise, session: Session) -> Recording:
-    if not files_of(exercise):
-        missing = [
-            problems.no_match(exercise, g, test) for g in exercise.groups for test in g.tests
-        ]
-        return Recording(groups={g.id: () for g in exercise.groups}, problems=tuple(missing))
     exported = _exported(exercise, session)
     first = _run(exercise, session, exported, None)
     faults = [*first.problems, *first.failed.values()]
@@ -57,14 +59,28 @@ def record(exercise: Exercise, session: Session) -> Recording:
         else:
             faults += last.failed.values()
             plan.draws = {id: draws for id, draws in plan.draws.items() if id not in last.failed}
+    timed = {test.id for test in last.tests if last.durations[test.id]}
+    limits = _time_limits(exercise, session, exported, plan, timed)
+    items = last.collection.items
+    # No duration is too long for these, so they can only be comparing one with another.
+    if racing := [id for id in timed - limits.keys() if last.durations[id] > 1]:
+        faults += (problems.compares_durations(last.collection, items[id]) for id in sorted(racing))
+    tests = [
+        replace(test, norm=replace(test.norm, seconds=limits.get(test.id, MAX_SECONDS)))
+        if test.id in timed
+        else test
+        for test in last.tests
+    ]
+    hasty = [items[test.id] for test in tests if 0 < limits.get(test.id, 0) < FLOOR]
     requests, replies = zip(*last.log, strict=True) if last.log else ((), ())
     cuts = secrecy.cuts(requests, replies, plan.independent)
-    passed = {test.id for test in last.tests}
+    passed = {test.id for test in tests}.difference(racing)
     return Recording(
         groups={g: tuple(id for id in ids if id in passed) for g, ids in first.selected.items()},
         skipped=(*first.collection.skipped_files, *first.skipped, *last.skipped),
         problems=tuple(dict.fromkeys(faults)),
-        tests=tuple(last.tests),
+        remarks=tuple(dict.fromkeys(problems.under_a_second(last.collection, i) for i in hasty)),
+        tests=tuple(test for test in tests if test.id in passed),
         exported=exported,
         importing=last.importing,
         transcript=Transcript(requests, replies, cuts, last.seconds),
@@ -72,19 +88,35 @@ def record(exercise: Exercise, session: Session) -> Recording:
     )
 
 
-def _exported(exercise: Exercise, session: Session) -> tuple[str, ...]:
+def _exported(exercise: Exercise, session: Session) -> Exported:
+    def ask(verb: str) -> tuple[Any, ...]:
+        request = pickle.dumps([verb, [], [], [], False, False, None])
+        reply = session.ask_for(list, order("proxy", [request]), Budget(exercise.seconds))
+        return tuple(reply[2][0][1:])
+
     session.reload()
-    request = pickle.dumps(["exported", [], [], [], False, False])
-    reply = session.ask_for(list, order("proxy", [request]), Budget(exercise.seconds))
-    return tuple(reply[2][0][1:])
+    return Exported(
+        ask("exported"), tuple(tuple(node[1:]) for node in ask("imported")), ask("classes")
+    )
 
 
-def _run(
-    exercise: Exercise, session: Session, exported: tuple[str, ...], plan: _Plan | None
-) -> _Pass:
+def _time_limits(
+    exercise: Exercise, session: Session, exported: Exported, plan: _Plan, timed: set[str]
+) -> dict[str, float]:
+    """For each test that reads the clock, a duration that it refuses, if there is one."""
+    limits: dict[str, float] = {}
+    for seconds in _DURATIONS:
+        if timed - limits.keys():
+            failed = _run(exercise, session, exported, replace(plan, pretence=seconds)).failed
+            limits = dict.fromkeys(timed & failed.keys(), seconds) | limits
+    return limits
+
+
+def _run(exercise: Exercise, session: Session, exported: Exported, plan: _Plan | None) -> _Pass:
     session.close()  # files that the last run wrote go with it
     session.reload()
     collection = Collection(exercise, exported)
+    collection.bridge.clock.pretence = plan.pretence if plan else None
     with collection.entered():
         collection.collect(session, Budget(exercise.seconds), None)
         imports = collection.imports
@@ -140,9 +172,13 @@ def _run_test(
     report = collection.run(item, following, rewind=rewind, draws=draws if plan else noted)
     done.independent = done.independent and collection.is_pristine()
     done.seconds += bridge.meter.seconds
+    done.durations[id] = bridge.clock.durations
     if noted and None not in noted and not hasattr(item.function, "__wrapped__"):
         draws = pickle.dumps(noted, 4)
-    if report.error:
+    listens = not {"capsys", "capfd"}.isdisjoint(item.fixturenames)
+    if report.passed and listens and len(done.log) == start + 1:
+        done.failed[id] = problems.listens_to_import(collection, item)
+    elif report.error:
         done.failed[id] = problems.failed(collection, item, report.error)
     elif report.skipped:
         done.skipped.append(id)

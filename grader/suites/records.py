@@ -5,6 +5,8 @@ from msgspec import Struct
 from grader.errors import Problem
 from grader.results import Verdict
 
+FLOOR = 1.0  # seconds of work, under which a test's clock does not move
+
 
 class Outcome(Struct, frozen=True):
     verdict: Verdict
@@ -17,8 +19,15 @@ class Norm(Struct, frozen=True):
     messages: int = 0
     size: int = 0  # bytes in the replies
     turns: int = 0  # of the test's own loops
+    callbacks: int = 0  # the messages in which the reference used something of the test's
+    seconds: float = 0.0  # the test's own time limit, if it has one
     # What only a test written for it may be put through: see `Meter.allows`.
     liberties: frozenset[str] = frozenset()
+
+    @property
+    def is_timed(self) -> bool:
+        """The test reads the clock, so equal replies do not make it pass."""
+        return "clock" in self.liberties
 
 
 class Test(Struct, frozen=True, kw_only=True):
@@ -40,12 +49,21 @@ class Transcript(Struct, frozen=True):
     seconds: float = 0.0
 
 
+class Exported(Struct, frozen=True):
+    """What the reference defines."""
+
+    names: tuple[str, ...] = ()  # for `import *`
+    imported: tuple[tuple[str, str, str], ...] = ()  # a name, and its module and name there
+    classes: tuple[str, ...] = ()  # those that are no kind of list, dict or set
+
+
 class Recording(Struct, frozen=True, kw_only=True):
     groups: dict[str, tuple[str, ...]] = {}  # the tests that the reference passes
     skipped: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
+    remarks: tuple[Problem, ...] = ()  # about tests that count, but not quite as they are written
     tests: tuple[Test, ...] = ()  # in the order in which they run
-    exported: tuple[str, ...] = ()  # the reference's names, for `import *`
+    exported: Exported = Exported()
     importing: Norm = Norm()  # importing the files makes the transcript's first messages
     transcript: Transcript = Transcript()
     independent: bool = False  # no test leaves anything behind in the pytest files

@@ -14,7 +14,7 @@ from grader import cache
 from grader.course.records import Exercise
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Session, order
-from grader.suites.records import Recording, Test, Transcript
+from grader.suites.records import FLOOR, Recording, Test, Transcript
 
 # A rehearsal that is much slower than the reference is given up: the live run will judge it.
 _SPARE_SECONDS = 0.1
@@ -86,6 +86,8 @@ def rehearse(
     no live run would have made, and some of them hold the reference's answers."""
     transcript = recording.transcript
     seconds = min(budget.seconds, exercise.seconds, _SPARE_SECONDS + _SLOWER * transcript.seconds)
+    if any(test.norm.is_timed for test in recording.tests):
+        seconds = min(seconds, FLOOR)  # within it, the clock reads as it did for the reference
     if seconds <= 0:
         return Rehearsal(False)
     trial = Budget(seconds)
@@ -110,5 +112,6 @@ def rehearse(
         test.id
         for test in recording.tests
         if got[test.start : test.stop] == transcript.replies[test.start : test.stop]
+        if not test.norm.is_timed
     )
     return Rehearsal(False, frozenset(alike), imports)

@@ -8,10 +8,10 @@ import pickle
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from grader.guest import wire
+from grader.guest.link import LEAVES, decode
 
 _MAX_BATCH = 4 << 20  # bytes of replies
-_NOT_DATA = ("known", "same", "name", "class")
+_NOT_DATA = ("known", "same", "name", "class", "module")
 
 
 def cuts(requests: Sequence[bytes], replies: Sequence[bytes], independent: bool) -> tuple[int, ...]:
@@ -30,7 +30,7 @@ def cuts(requests: Sequence[bytes], replies: Sequence[bytes], independent: bool)
             found.append(index)
             asked, learnt, size = set(), set(), 0
         asked |= sent
-        learnt |= _data(wire.decode(reply)) - asked
+        learnt |= _data(decode(reply)) - asked
         size += len(reply)
     return tuple(found)
 
@@ -41,7 +41,7 @@ def _data(message: list[Any]) -> set[Hashable]:
 
     def note(node: Any) -> Any:
         if type(node) is not list:
-            key: Any = (type(node), node if isinstance(node, Hashable) else node.tobytes())
+            key: Any = (type(node), node if type(node) in LEAVES else node.tobytes())
         elif node[0] in _NOT_DATA:
             return None
         else:
@@ -56,4 +56,6 @@ def _data(message: list[Any]) -> set[Hashable]:
         note(["list", *items])
     for node in message[2]:
         note(node)
+    for data in message[-1].values() if type(message[-1]) is dict else ():  # files
+        note(data)
     return found

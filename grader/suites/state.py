@@ -32,8 +32,10 @@ class _Fingerprint(pickle.Pickler):
         if value is tuple:
             return NotImplemented
         inside: Any = None
-        if is_mirror(value) or kind is Missing or id(value) in self.seen:
+        if kind is Missing or id(value) in self.seen:
             pass
+        elif is_mirror(value):
+            inside = values.contents(value) if values.container_base(kind) else None
         elif kind is FunctionType:
             if value.__code__.co_filename in self.importer.unread:
                 cells = [cell.cell_contents for cell in value.__closure__ or ()]

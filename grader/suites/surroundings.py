@@ -1,11 +1,9 @@
 """The state of the process that a suite sees, kept apart from that of the grader, of other suites
 and of a pytest run that the grader may itself be part of."""
 
-import builtins
 import io
 import random
 import sys
-import time
 import unittest.case
 import warnings
 from collections.abc import Iterator
@@ -17,18 +15,7 @@ from typing import Any
 
 import pytest
 
-from grader.guest.mirrors import is_instance
-
-_RANDOM = ("random", "randint", "randrange", "uniform", "choice", "choices", "sample", "shuffle")
-# What a test may replace to script the student's code.
-_WATCHED: list[tuple[ModuleType, str]] = [
-    *((builtins, name) for name in ("input", "print", "open")),
-    *((random, name) for name in _RANDOM),
-    (sys, "stdin"),
-    (time, "sleep"),
-    (time, "time"),
-]
-_FRAMES = 2500  # for a test and its callbacks, however deep the grader was called
+_FRAMES = 6000  # for a test and its callbacks, however deep the grader was called
 _PYTEST_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_CURRENT_TEST", "PYTEST_DEBUG")
 
 
@@ -48,13 +35,11 @@ class Surroundings:
         self.names -= {*sys.stdlib_module_names, "grader"}
         self.modules: dict[str, ModuleType] = {}  # the suite's, while it is not running
         self.sink = _Sink()
-        self.seeds: list[Any] = []
-        self.originals: list[tuple[ModuleType, str, Any]] = []
-        self.filters: object = None
+        self.seeds: dict[str, Any] = {}  # by module, until the sandbox has them
         self.exits = ExitStack()
 
     @contextmanager
-    def entered(self, finder: Any) -> Iterator[None]:
+    def entered(self, finder: Any) -> Iterator[pytest.MonkeyPatch]:
         with ExitStack() as self.exits:
             patch = self.exits.enter_context(pytest.MonkeyPatch.context())
             self.exits.enter_context(self._own_modules())
@@ -64,7 +49,6 @@ class Surroundings:
             self.exits.callback(sys.setrecursionlimit, sys.getrecursionlimit())
             sys.setrecursionlimit(_FRAMES + sum(1 for _ in walk_stack(None)))
             warnings.simplefilter("ignore")
-            self.filters = warnings.filters
             for name in _PYTEST_VARIABLES:
                 patch.setenv(name, "")
             patch.setattr(sys, "path", [*self.roots, *sys.path])
@@ -72,16 +56,12 @@ class Surroundings:
             patch.setattr(sys, "stdin", io.StringIO())
             patch.setattr(sys, "stdout", self.sink)
             patch.setattr(sys, "stderr", self.sink)
-            patch.setattr(random, "seed", self._seed)
-            patch.setattr(unittest.case, "isinstance", is_instance, raising=False)
+            self.patch = patch
+            self.watch_seed(random)
             # Nobody reads unittest's messages, and a diff of two long lists takes minutes.
             patch.setattr(unittest.case, "difflib", SimpleNamespace(ndiff=lambda a, b: ()))
             patch.setattr(unittest.case, "pprint", SimpleNamespace(pformat=lambda value: ""))
-            self.originals = [(module, name, getattr(module, name)) for module, name in _WATCHED]
-            self.exits.callback(
-                self.apply, self.originals
-            )  # a test may have assigned and not undone
-            yield
+            yield patch
 
     @contextmanager
     def _own_modules(self) -> Iterator[None]:
@@ -103,52 +83,27 @@ class Surroundings:
         self.names.add(module.__name__)
         self.modules[module.__name__] = module
 
-    def _seed(self, a: Any = None, version: int = 2) -> None:
-        self.seeds = [0 if a is None else a]
-        _seed(self.seeds[0], version)
+    def watch_seed(self, module: ModuleType) -> None:
+        real = module.seed
+
+        def seed(a: Any = None, *others: Any, seed: Any = None) -> None:
+            self.seeds[module.__name__] = value = next(v for v in (a, seed, 0) if v is not None)
+            real(value, *others)
+
+        self.patch.setattr(module, "seed", seed)
 
     def reseed(self) -> None:
-        self.seeds = []
-        _seed(0)
+        random.seed(0)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(0)
+        self.seeds = {}
 
-    def take_seeds(self) -> list[Any]:
-        seeds, self.seeds = self.seeds, []
+    def take_seeds(self) -> dict[str, Any]:
+        seeds, self.seeds = self.seeds, {}
         return seeds
 
     def listening(self) -> bool:
         return sys.stdout is not self.sink or sys.stderr is not self.sink
-
-    def _replaced(self) -> list[tuple[ModuleType, str, Any]]:
-        return [entry for entry in self.originals if getattr(entry[0], entry[1]) is not entry[2]]
-
-    def patches(self) -> tuple[tuple[str, str, Any], ...]:
-        found = [
-            (module.__name__, name, getattr(module, name)) for module, name, _ in self._replaced()
-        ]
-        if warnings.filters is not self.filters:  # `pytest.warns` is waiting
-            found.append(("warnings", "warn", _warn))
-        return tuple(found)
-
-    def lift_patches(self) -> list[tuple[ModuleType, str, Any]]:
-        """The sandbox's own code needs the real `open` and `time`. Gives what to `apply` after."""
-        originals = self._replaced()
-        patches = [(module, name, getattr(module, name)) for module, name, _ in originals]
-        self.apply(originals)
-        return patches
-
-    @staticmethod
-    def apply(values: list[tuple[ModuleType, str, Any]]) -> None:
-        for module, name, value in values:
-            setattr(module, name, value)
-
-
-_seed = random.seed
-
-
-def _warn(message: Any, category: Any = None, stacklevel: int = 1) -> None:
-    warnings.warn(message, category, stacklevel=1)
 
 
 def _is_module(path: Path) -> bool:

@@ -2,6 +2,8 @@
 
 import ast
 import json
+import subprocess
+import sys
 from pathlib import Path
 from textwrap import dedent
 
@@ -62,3 +64,18 @@ class Suite:
 
 def solution(id, name):
     return (STYLES / id / f"{name}.py").read_text(encoding="utf-8")
+
+
+def failures_under_pytest(folder, source, files):
+    """The tests that fail with no grader at all, named as by `Suite.failures`."""
+    write_files(folder, {**files, "work.py": dedent(source), "pytest.ini": ""})
+    options = ["-q", "-rfE", "--tb=no", "--disable-plugin-autoload", f"--basetemp={folder / 'tmp'}"]
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "-m", "pytest", *options],
+        cwd=folder,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode in (0, 1), done.stdout
+    lines = (line for line in done.stdout.splitlines() if line.startswith(("FAILED", "ERROR")))
+    return {line.split("::", 1)[1].partition(" ")[0] for line in lines}

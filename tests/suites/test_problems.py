@@ -20,19 +20,35 @@ class Zero:
         return other == 0
 """
 HEAD = "import pytest\nfrom work import *\ndef test_good():\n    assert double(1) == 2\n"
+THREADS = """def test_bad():
+    from threading import Thread
+    threads = [Thread(target=int) for _ in range(2)]
+    for thread in threads:
+        thread.start()"""
+RACE = """def test_bad():
+    from timeit import timeit
+    short, long = (timeit(lambda: double([0] * n), number=3) for n in (10, 20))
+    assert long < 3 * short"""
 
 
 @pytest.mark.parametrize(
     ("test", "line", "words"),
     [
         ("def test_bad():\n    assert double(1) == 3", 6, "`test_bad` fails with the reference"),
-        ("def test_bad(caplog):\n    pass", 5, "there is no fixture `caplog`"),
+        ("def test_bad(mocker):\n    pass", 5, "there is no fixture `mocker`"),
         ("def test_bad():\n    ask()", 6, "the test has not replaced it"),
         ("def test_bad():\n    spin()", 6, "takes too long"),
-        ("def test_bad():\n    double([0] * 400_000)", 6, "too large"),
+        ("def test_bad():\n    double(5_000_000 * chr(120))", 6, "too large"),
         ("def test_bad():\n    assert Zero() == 0", 6, "cannot be equal to plain data"),
         ("def test_bad():\n    pytest.exit('no')", 6, "`Exit: no`"),
-        ("def test_bad():\n    import work; open(work.__file__)", 6, "AttributeError: __file__"),
+        ("def test_bad():\n    import tracemalloc; tracemalloc.start()", 6, "`tracemalloc`"),
+        ("def test_bad():\n    import sys; sys.setprofile(None)", 6, "`sys.setprofile`"),
+        ("def test_bad():\n    import runpy; runpy.run_module('work')", 6, "`runpy`"),
+        ("def test_bad():\n    import os; os.system(double(' '))", 6, "`subprocess`"),
+        ("def test_bad():\n    exec(double('1'))", 6, "`exec`"),
+        ("def test_bad(capsys):\n    assert capsys.readouterr().out == ''", 5, "calls nothing"),
+        (THREADS, 9, "`threads`"),
+        (RACE, 5, "compares durations"),
     ],
 )
 def test_a_faulty_test_is_reported_and_never_scored(any_sandbox, tmp_path, test, line, words):

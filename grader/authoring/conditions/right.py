@@ -22,6 +22,13 @@ SELF_CHECK = 'if __name__ == "__main__":  # grader: self-check'
 SELF_CHECK_SECONDS = 120
 
 
+def remarks(trial: Trial) -> tuple[Problem, ...]:
+    if trial.task.is_assignment or trial.exercise.calculation:
+        return ()
+    recording = trial.checker.prepared.recording
+    return recording.remarks if recording else ()
+
+
 def reference(trial: Trial) -> Iterator[Problem]:
     for exercise in trial.task.exercises:
         if not exercise.calculation:

@@ -1,0 +1,44 @@
+"""What crosses the proxy of an exception, besides its class."""
+
+from typing import Any
+
+from . import mirrors
+from .mirrors import is_mirror
+
+
+def arguments(error: Any) -> Any:
+    """`args` leaves out the name of the file, which the message has."""
+    if type(error).__module__ == "builtins" and isinstance(error, OSError) and error.filename:
+        return error.errno, error.strerror, error.filename
+    return error.args
+
+
+def history(error: Any) -> Any:
+    notes = tuple(map(str, getattr(error, "__notes__", ())))
+    past = error.__cause__, error.__context__, error.__suppress_context__, notes
+    return past if any(part is not None for part in past[:2]) or notes else None
+
+
+def rebuilt(kind: Any, past: Any, args: list[Any]) -> Any:
+    if is_mirror(kind):
+        error = mirrors.mirror_object(kind, args)
+    else:
+        try:
+            error = kind(*args)
+        except TypeError:  # its constructor takes something else than its `args`
+            error = kind.__new__(kind)
+            error.args = tuple(args)
+    if past is not None:
+        error.__cause__, error.__context__, error.__suppress_context__, notes = past
+        if notes:
+            error.__notes__ = list(notes)
+    return error
+
+
+def without_frames(error: BaseException) -> BaseException:
+    """Frames would keep a call's arguments alive, and a long chain of errors is of no use."""
+    error.__traceback__ = None
+    for earlier in (error.__cause__, error.__context__):
+        if earlier is not None:
+            earlier.__traceback__ = earlier.__cause__ = earlier.__context__ = None
+    return error

@@ -1,0 +1,105 @@
+"""Keeps the student's values from acting on the host through a test that trusts them.
+
+`os.remove(export(rows))`, `pickle.load` of the student's file, `get_type_hints` of their function
+and a spy made with `wraps=open` are all ordinary in tests. Python announces what they are about to
+do. It goes ahead if it stays in the test's own folder, or if it also happened with the reference.
+"""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from grader.suites.bridge import Bridge
+
+# The positions of their paths, and of the folders that these may be relative to.
+_CHANGES = {
+    **{f"os.{name}": (slice(1), slice(-1, None)) for name in ("remove", "rmdir", "mkdir", "chmod")},
+    **{f"os.{name}": (slice(2), slice(2, None)) for name in ("rename", "link", "symlink")},
+    **dict.fromkeys(("os.truncate", "shutil.rmtree"), (slice(1), slice(0))),
+}
+_PROCESSES = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork")
+_EVENTS = frozenset({*_CHANGES, *_PROCESSES, "open", "compile", "exec", "pickle.find_class"})
+_IMPORTING = ("importlib", "_frozen_importlib", "_frozen_importlib_external", "linecache")
+_EVALUATING = ("typing", "inspect", "annotationlib", "doctest")
+_TYPE = re.compile(r"""(?!.*(__|\bfor\b))[\w\[\], .|'"]*""", re.DOTALL)
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+
+# Where the host uses, for student code, something that a test has handed to it.
+_CALLING_BACK = [
+    f.__code__ for f in (Bridge.serve, Bridge.do_getattr, Bridge.do_setattr, Bridge.do_special)
+]
+
+_bridges: list[Bridge] = []
+
+
+@contextmanager
+def raised(bridge: Bridge) -> Iterator[None]:
+    _install()
+    _bridges.append(bridge)
+    try:
+        yield
+    finally:
+        _bridges.pop()
+
+
+@cache
+def _install() -> None:
+    sys.addaudithook(_hook)  # it cannot be removed, and does nothing between two suites
+
+
+def _hook(event: str, args: tuple[Any, ...]) -> None:
+    if event in _EVENTS and _bridges:
+        bridge = _bridges[-1]
+        if what := _trespass(bridge, event, args, sys._getframe(1)):
+            bridge.meter.unserved(what)
+
+
+def _trespass(bridge: Bridge, event: str, args: tuple[Any, ...], frame: FrameType) -> str | None:
+    if event == "exec" and args[0].co_filename.startswith(str(bridge.files.scratch)):
+        return "exec"
+    caller = _caller(frame)
+    if event == "compile" and _package(frame) in _EVALUATING and caller:
+        text = args[0].decode(errors="replace") if type(args[0]) is bytes else args[0]
+        harmless = type(text) is not str or _TYPE.fullmatch(text) or text in bridge.importer.texts
+        return None if harmless else "eval"
+    for_student = caller is not None and caller.f_code in _CALLING_BACK
+    if not caller or not (for_student or bridge.importer.runs(caller)):
+        return None
+    if event in _PROCESSES:
+        return "subprocess"
+    if event in ("compile", "exec"):
+        return "eval" if for_student else None
+    if event == "pickle.find_class":
+        return None if bridge.meter.allows(f"class {args}") else "pickle"
+    folders = [bridge.files.scratch]
+    if event == "open":
+        paths = args[:1]
+        if not for_student and not args[2] & _WRITING:
+            folders.append(bridge.files.course)
+    else:
+        named, relative_to = _CHANGES[event]
+        paths = args[named] if set(args[relative_to]) <= {None, -1} else ()
+    for path in (Path(os.path.abspath(os.fsdecode(p))) for p in paths if type(p) is not int):
+        inside = any(map(path.is_relative_to, folders))
+        if not inside and not bridge.meter.allows(f"{event} {path}"):
+            return event
+    return None
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def _caller(frame: FrameType | None) -> FrameType | None:
+    """Whose call the standard library is answering. None if it is loading a module."""
+    while frame and _package(frame) in sys.stdlib_module_names:
+        if _package(frame) in _IMPORTING:
+            return None
+        frame = frame.f_back
+    return frame

@@ -1,0 +1,84 @@
+"""An operator between a student's object and plain data.
+
+The object's own methods could claim anything: that it is equal, that the difference is zero, that
+it holds whatever is sought. They are asked only where the test was written for such an object, and
+equality is never believed. Elsewhere the object has to give its data, and the host does the rest.
+"""
+
+from collections import OrderedDict, deque
+from fractions import Fraction
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from grader.guest import mirrors, values
+from grader.guest.link import LEAVES
+from grader.guest.mirrors import is_mirror
+from grader.results import Verdict
+
+if TYPE_CHECKING:
+    from grader.suites.bridge import Bridge
+
+EQUALS_DATA = "equals data"
+_PLAIN = LEAVES | {tuple, list, dict, set, frozenset}
+_CONVERSIONS = (_PLAIN - {type(None), bool}) | {deque, OrderedDict, Fraction}
+
+
+def special(bridge: "Bridge", name: str, mirror: Any, *args: Any) -> Any:
+    meter = bridge.meter
+    if name == "__contains__" and not meter.allows(name):
+        if mirrors.has_trait(mirror, "data"):
+            return _on_data(bridge, name, mirror, args[0])
+        return any(item == args[0] for item in mirror)
+    equality = name in ("__eq__", "__ne__")
+    if name not in mirrors.BINARY or is_mirror(args[0]):
+        result = bridge.request("special", mirror, name, *args)
+        if equality and result is ...:
+            meter.halt(Verdict.WRONG, EQUALS_DATA)
+        return result
+    # Where the reference has `+=`, a student may leave it to `+`.
+    if not equality and meter.allows(name.replace("__i", "__", 1)):
+        return bridge.request("special", mirror, name, *args)
+    if mirrors.has_trait(mirror, "data"):
+        return _on_data(bridge, name, mirror, args[0])
+    # Not for the reference: nothing would oblige a student's class to have the same conversion.
+    if meter.norm and (data := _converted(bridge, mirror, type(args[0]))) is not NotImplemented:
+        return _apply(bridge, name, data, args[0])
+    # `assert point != "text"` is there to catch an `__eq__` that fails, or that says yes.
+    if equality and _is_no_matcher(type(args[0])) and meter.allows("unequal"):
+        result = bridge.request("special", mirror, name, *args)
+        if result is not NotImplemented and result is not (name == "__ne__"):
+            meter.halt(Verdict.WRONG, EQUALS_DATA)
+    return NotImplemented
+
+
+def _on_data(bridge: "Bridge", name: str, mirror: Any, other: Any) -> Any:
+    """On what a named tuple, or a subclass of `list`, holds."""
+    held = issubclass(type(mirror), mirrors.IMMUTABLE)
+    data = mirrors.data_of(mirror) if held else bridge.request("data", mirror)
+    return NotImplemented if is_mirror(data) else _apply(bridge, name, data, other)
+
+
+def _converted(bridge: "Bridge", mirror: Any, kind: type) -> Any:
+    """A `UserDict` as a dict, say. The sandbox learns the type of the expected value, no more."""
+    kind = dict if values.container_base(kind) and issubclass(kind, dict) else kind
+    if kind not in _CONVERSIONS:
+        return NotImplemented
+    data = bridge.request("convert", mirror, kind)
+    if data is NotImplemented and kind is int:
+        return _converted(bridge, mirror, float)
+    return NotImplemented if is_mirror(data) else data
+
+
+def _is_no_matcher(kind: Any) -> bool:
+    """`approx` and its like hold the expected value, and decide for themselves."""
+    is_data = kind in _PLAIN or kind is SimpleNamespace or values.frozen_tag(kind)
+    return bool(is_data or (kind.__eq__ is object.__eq__ and not issubclass(kind, type)))
+
+
+def _apply(bridge: "Bridge", name: str, data: Any, other: Any) -> Any:
+    if name in ("__eq__", "__ne__"):
+        return bool(data == other) is (name == "__eq__")
+    result = bridge.do_special(data, name, other)
+    if result is NotImplemented and name == "__radd__":  # lists have none
+        return bridge.do_special(other, "__add__", data)
+    return result
