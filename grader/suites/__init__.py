@@ -44,8 +44,15 @@ def run(
     if not any(groups.values()):
         return dict.fromkeys(groups, _PASSED)
     rehearsal = replay.rehearse(exercise, recording, session, budget) if shortcuts else None
-    failed = {}
-    if not (rehearsal and rehearsal.passed):
+    if rehearsal and (known := rehearsal.failed) is not None:
+        tests = [test for test in reversed(recording.tests) if test.id in known]
+        failed = {
+            group: Outcome(known[test.id], test.name)
+            for test in tests  # the first one has the last word
+            for group, ids in groups.items()
+            if test.id in ids
+        }
+    else:
         from grader.suites import live
 
         failed = live.run(exercise, recording, groups, session, budget, rehearsal)

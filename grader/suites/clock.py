@@ -8,18 +8,19 @@ than a second of that is noise, and counts as none.
 import operator
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from grader.suites.limits import Meter
-from grader.suites.records import FLOOR
 
+FLOOR = 1.0  # seconds
 _TICK = 1e-6  # between two readings: tests divide by durations, and wait for the clock to move
 _NAMES = ("time", "perf_counter", "monotonic", "process_time", "thread_time")
 SOURCES: list[Callable[..., Any]] = [
     *(getattr(time, name + unit) for name in _NAMES for unit in ("", "_ns")),
     datetime.now,
     datetime.today,
+    *(datetime.utcnow, date.today, time.localtime, time.gmtime, time.strftime),
 ]
 
 
@@ -109,7 +110,7 @@ _KINDS: dict[type, tuple[Any, Callable[[float], Any]]] = {
 
 
 def _reading(real: Any, clock: Clock, moment: Moment, shift: Any = None) -> Any:
-    if type(real) not in _KINDS:  # nanoseconds plus a float
+    if type(real) not in _KINDS:  # a date, or nanoseconds plus a float
         return real
     kind, duration = _KINDS[type(real)]
     made = kind.combine(real, real.timetz()) if type(real) is datetime else kind(real)

@@ -40,13 +40,13 @@ def run(
 ) -> dict[str, Outcome]:
     """The groups that fail."""
     seconds = budget.seconds
-    rehearsal = rehearsal or Rehearsal(False)
+    rehearsal = rehearsal or Rehearsal()
     try:
         return _Run(exercise, recording, groups, session, budget, rehearsal).everything()
     except _Inconsistent:
         session.close()
         budget.seconds = seconds
-        cautious = Rehearsal(False, imports=rehearsal.imports)
+        cautious = Rehearsal(imports=rehearsal.imports)
         recording = replace(recording, independent=False)
         return _Run(exercise, recording, groups, session, budget, cautious).everything()
 
@@ -136,7 +136,7 @@ class _Run:
                 self.fail_the_rest(verdict or Verdict.ERROR)
             else:
                 self.run_tests(collection)
-            if collection.clean_up():
+            if collection.clean_up() and not self.recording.importing.is_timed:
                 _kept[self.key] = collection
         if len(_kept) > _MAX_KEPT:
             _kept.popitem(last=False)
@@ -166,13 +166,8 @@ class _Run:
             if collection.bridge.stale and self.recording.independent:
                 raise _Inconsistent
             changed = True
-            if verdict is Verdict.PASSED and independent and usual and not test.norm.is_timed:
-                asked = tuple(request for request, _reply in log)
-                if (
-                    asked == transcript.requests[test.start : test.stop]
-                    and collection.is_pristine()
-                ):
-                    replay.remember(self.exercise, test, log)
+            if independent and usual:
+                self.remember(collection, test, log, verdict)
             if verdict is not Verdict.PASSED:
                 self.fail(test, verdict)
                 if collection.bridge.broken:
@@ -189,6 +184,19 @@ class _Run:
         )
         collection.tear_down()
         collection.raise_fault()
+
+    def remember(
+        self, collection: Collection, test: Test, log: list[tuple[bytes, bytes]], verdict: Verdict
+    ) -> None:
+        """If the replies alone gave this verdict: not the clock, a limit or a full disk."""
+        asked = tuple(request for request, _reply in log)
+        if asked != self.recording.transcript.requests[test.start : test.stop]:
+            return
+        if test.norm.is_timed or collection.bridge.meter.verdict or verdict is Verdict.NOT_GRADED:
+            return
+        asserted = issubclass(type(collection.report.error), AssertionError | pytest.fail.Exception)
+        if (asserted or verdict is not Verdict.WRONG) and collection.is_pristine():
+            replay.remember(self.exercise, test, log, verdict)
 
     def run_test(
         self, collection: Collection, test: Test, budget: Budget, independent: bool

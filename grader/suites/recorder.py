@@ -12,9 +12,10 @@ from grader.errors import Problem
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Session, order
 from grader.suites import problems, secrecy
+from grader.suites.clock import FLOOR
 from grader.suites.collection import Collection
 from grader.suites.limits import MAX_SECONDS
-from grader.suites.records import FLOOR, Exported, Norm, Recording, Test, Transcript
+from grader.suites.records import Exported, Norm, Recording, Test, Transcript
 
 _DURATIONS = (0.99 * FLOOR, FLOOR, 2, 5, MAX_SECONDS)
 
@@ -165,6 +166,8 @@ def _run_test(
         session.reload()
         collection.adopt(session, Budget(seconds))
     bridge.begin(session, Budget(seconds), None)
+    if done.importing.is_timed:
+        bridge.meter.allows("clock")
     bridge.log, start = done.log, len(done.log)
     noted: list[bytes | None] = []
     draws = plan.draws[id] if plan else None

@@ -5,8 +5,6 @@ from msgspec import Struct
 from grader.errors import Problem
 from grader.results import Verdict
 
-FLOOR = 1.0  # seconds of work, under which a test's clock does not move
-
 
 class Outcome(Struct, frozen=True):
     verdict: Verdict
@@ -26,7 +24,7 @@ class Norm(Struct, frozen=True):
 
     @property
     def is_timed(self) -> bool:
-        """The test reads the clock, so equal replies do not make it pass."""
+        """The test reads the clock, so the replies alone do not decide it."""
         return "clock" in self.liberties
 
 

@@ -1,7 +1,7 @@
 """Sends a student the requests that the reference got, and compares the replies as bytes.
 
-A test is a function of the replies that it gets. If they are the reference's, it passes. So it
-does with another right answer (tuples, another tie-break), once pytest has passed those replies.
+A test is a function of the replies that it gets. If they are the reference's, it passes. With other
+replies (tuples, another tie-break, a common mistake), it ends as it did when pytest last got those.
 """
 
 from bisect import bisect_left, bisect_right
@@ -12,17 +12,19 @@ from msgspec import Struct
 
 from grader import cache
 from grader.course.records import Exercise
+from grader.results import Verdict
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Session, order
-from grader.suites.records import FLOOR, Recording, Test, Transcript
+from grader.suites.records import Recording, Test, Transcript
 
 # A rehearsal that is much slower than the reference is given up: the live run will judge it.
 _SPARE_SECONDS = 0.1
 _SLOWER = 4
+_REMEMBERED = (Verdict.PASSED, Verdict.WRONG, Verdict.ERROR)
 
 
 class Rehearsal(Struct, frozen=True):
-    passed: bool
+    failed: dict[str, Verdict] | None = None  # by test; None unless every outcome is known
     alike: frozenset[str] = frozenset()  # tests that are worth replaying again
     imports: tuple[bytes, ...] = ()  # the replies to what the files ask when they are imported
 
@@ -55,41 +57,48 @@ def matches(
         return False
 
 
-def remember(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> None:
-    """pytest has passed this independent test, with these requests and replies."""
-    cache.note("passed", _key(exercise, test, log))
+def remember(
+    exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]], verdict: Verdict
+) -> None:
+    """pytest has run this independent test. It made the reference's requests, all of them."""
+    cache.note(verdict.value, _key(exercise, test, log))
 
 
 def _key(exercise: Exercise, test: Test, log: Sequence[tuple[bytes, bytes]]) -> str:
     return repr((exercise.version, test.id, list(log)))
 
 
-def _with_known_answers(
+def _known_failures(
     exercise: Exercise, recording: Recording, got: tuple[bytes, ...]
-) -> tuple[bytes, ...]:
-    """The replies, with the reference's in place of those that are known to pass."""
+) -> dict[str, Verdict] | None:
+    """None if pytest has to see any of these replies."""
     transcript, replies = recording.transcript, list(got)
+    failed: dict[str, Verdict] = {}
     for test in recording.tests:
         part = slice(test.start, test.stop)
+        if test.norm.is_timed:
+            return None
         if got[part] != transcript.replies[part]:
             log = list(zip(transcript.requests[part], got[part], strict=False))
-            if len(got) < test.stop or not cache.is_noted("passed", _key(exercise, test, log)):
-                break
+            key = _key(exercise, test, log)
+            verdict = next((v for v in _REMEMBERED if cache.is_noted(v.value, key)), None)
+            if len(got) < test.stop or verdict is None:
+                return None
+            if verdict is not Verdict.PASSED:
+                failed[test.id] = verdict
             replies[part] = transcript.replies[part]
-    return tuple(replies)
+    return failed if tuple(replies) == transcript.replies else None
 
 
 def rehearse(
     exercise: Exercise, recording: Recording, session: Session, budget: Budget
 ) -> Rehearsal:
-    """Replay the whole suite. Unless it passes, the process is ended: it was sent requests that
-    no live run would have made, and some of them hold the reference's answers."""
+    """Replay the whole suite. Unless that settles it, the process is ended: it was sent requests
+    that no live run would have made, and some of them hold the reference's answers."""
     transcript = recording.transcript
     seconds = min(budget.seconds, exercise.seconds, _SPARE_SECONDS + _SLOWER * transcript.seconds)
-    if any(test.norm.is_timed for test in recording.tests):
-        seconds = min(seconds, FLOOR)  # within it, the clock reads as it did for the reference
     if seconds <= 0:
-        return Rehearsal(False)
+        return Rehearsal()
     trial = Budget(seconds)
     replies: list[bytes] = []
     try:
@@ -101,17 +110,17 @@ def rehearse(
     except Stopped:
         pass
     got = tuple(replies)
-    if _with_known_answers(exercise, recording, got) == transcript.replies:
+    if (failed := _known_failures(exercise, recording, got)) is not None:
         budget.seconds -= seconds - trial.seconds
-        return Rehearsal(True)
+        return Rehearsal(failed)
     session.close()
     imports = got[: recording.importing.messages]
     if not recording.independent or imports != transcript.replies[: len(imports)]:
-        return Rehearsal(False, imports=imports)
+        return Rehearsal(imports=imports)
     alike = (
         test.id
         for test in recording.tests
         if got[test.start : test.stop] == transcript.replies[test.start : test.stop]
         if not test.norm.is_timed
     )
-    return Rehearsal(False, frozenset(alike), imports)
+    return Rehearsal(None, frozenset(alike), imports)

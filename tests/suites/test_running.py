@@ -387,7 +387,7 @@ def test_the_process_and_the_course_are_left_as_they_were(any_sandbox, tmp_path,
     assert left == {*files, "tests.py", "work.yaml"}
 
 
-def test_another_right_answer_is_run_in_pytest_once_and_a_wrong_one_every_time(make, monkeypatch):
+def test_each_answer_is_run_in_pytest_once(make, monkeypatch):
     from grader.suites import live
 
     tests = "from work import root\ndef test_root(): assert root(49) ** 2 == 49"
@@ -397,4 +397,20 @@ def test_another_right_answer_is_run_in_pytest_once_and_a_wrong_one_every_time(m
     for _ in range(2):
         assert suite.failures("def root(n): return -7") == {}
         assert suite.failures("def root(n): return 8") == {"test_root": Verdict.WRONG}
+        assert suite.failures("def root(n): return 1 / 0") == {"test_root": Verdict.ERROR}
     assert len(runs) == 3
+
+
+@pytest.mark.parametrize("day", ["date.today()", "TODAY"])
+def test_what_depends_on_the_date_is_judged_afresh(make, monkeypatch, day):
+    from grader.suites import live
+
+    tests = "from datetime import date\nfrom work import f\n"
+    tests += "TODAY = date.today()\n" * (day == "TODAY")
+    suite = make("def f(): return 2000", f"{tests}def test_past(): assert f() < {day}.year")
+    runs, run = [], live.run
+    monkeypatch.setattr(live, "run", lambda *arguments: runs.append(1) or run(*arguments))
+    for _ in range(2):
+        assert suite.failures("def f(): return 2000") == {}
+        assert suite.failures("def f(): return 9000") == {"test_past": Verdict.WRONG}
+    assert len(runs) == 4
