@@ -152,7 +152,7 @@ class Link:
             return self.pack_container("holder", value, depth)
         if id(value) in self.numbers:
             return ["known", self.numbers[id(value)]]
-        if tag := values.frozen_tag(kind):
+        if tag := values.frozen_tag(value):
             return [tag, *self.pack_all(values.FROZEN[tag][0](value), depth)]
         if numpy := sys.modules.get("numpy"):
             if kind is numpy.ndarray and value.dtype.kind in "biufc":
@@ -181,7 +181,7 @@ class Link:
     def place_of(self, array: Any) -> tuple[int, ...]:
         """For a view of a shared array: the number of that one, an offset, and the strides."""
         number = self.shared_numbers.get(id(array.base))
-        if number is None or type(array.base) is not type(array) or not array.base.flags.carray:
+        if number is None or type(array.base) is not type(array) or not array.base.flags.forc:
             return ()
         view, whole = (a.__array_interface__["data"][0] for a in (array, array.base))
         return number, view - whole, *array.strides
@@ -278,8 +278,11 @@ class Link:
             raise WireError("not an array")
         whole: Any = self.shared[place[0]][0] if place else None
         # numpy checks that a view stays within the other's memory, but its sums can overflow.
-        if type(whole) is kind and whole.flags.carray and max(map(abs, place[1:])) < whole.nbytes:
-            array = kind(array.shape, array.dtype, whole, place[1], place[2:])
+        size = whole.nbytes if type(whole) is kind and whole.flags.forc else 0
+        if size and whole.dtype == array.dtype and max(map(abs, place[1:])) <= size:
+            view = kind(array.shape, array.dtype, whole, place[1], place[2:])
+            if view.tobytes() == array.tobytes():  # the two ends may lay it out differently
+                array = view
         if tag == "array":
             self.share(array, values.contents(array))
         return array

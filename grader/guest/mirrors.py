@@ -196,7 +196,7 @@ def _disguise(mirror: Any) -> Any:
 
 
 def _call(mirror: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return _link(mirror).request("call", mirror, tuple(kwargs), *args, *kwargs.values())
+    return _link(mirror).request("call", mirror, (*kwargs,), *args, *kwargs.values())
 
 
 def _bind(mirror: Any, instance: Any, owner: Any = None) -> Any:

@@ -276,6 +276,9 @@ class StudentEnd(Link):
             linecache.cache[name] = (0, None, lines, name)
         return self.do_call(*call)
 
+    def do_evaluate(self, text: str, *names: tuple[str, Any]) -> Any:
+        return eval(text, dict(names))
+
     def do_paused(self) -> float:
         return pauses.take()
 

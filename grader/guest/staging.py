@@ -81,7 +81,12 @@ def _set_levels(levels: dict[str, int]) -> dict[str, int]:
 
 
 def _relay(emit: Any) -> Any:
-    return lambda logger, record: emit(record.name, record.levelno, record.getMessage())
+    def relay(logger: Any, record: Any) -> None:
+        formatter = values.find("logging", "Formatter")()
+        trace = formatter.formatException(record.exc_info) if record.exc_info else ""
+        emit(record.name, record.levelno, record.getMessage(), trace)
+
+    return relay
 
 
 def _input(prompt: object = "") -> str:

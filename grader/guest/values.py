@@ -10,12 +10,14 @@ from collections.abc import Callable
 from importlib import import_module
 from itertools import chain
 from operator import is_
-from types import GenericAlias
+from types import GenericAlias, NoneType
 from typing import Any
 
 from .wire import WireError, _keys
 
 _MAX_DIGITS = 10_000
+_GENERICS = ("Union", "List", "Dict", "Set", "FrozenSet", "Tuple", "Sequence", "Iterable")
+_UNIONS = ("UnionType", "_UnionGenericAlias", "Union")
 
 # Containers that both sides keep in step, by their tag.
 MUTABLE: dict[str, type] = {
@@ -133,6 +135,16 @@ def _field_parts(field: Any) -> list[Any]:
     return [field.name, field.init, field._field_type.name, field.type, *default]
 
 
+def _hint_parts(hint: Any) -> list[Any]:
+    return ["Union" if type(hint).__name__ in _UNIONS else hint._name, *hint.__args__]
+
+
+def _hint(name: str, *arguments: Any) -> Any:
+    if name not in _GENERICS:
+        raise WireError("not a value")
+    return find("typing", name)[arguments]
+
+
 def _moment(name: str) -> tuple[Callable[[Any], Any], Callable[..., Any]]:
     def build(text: str) -> Any:
         return find("datetime", name).fromisoformat(text)
@@ -157,6 +169,7 @@ FROZEN: dict[str, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     ),
     "Field": (_field_parts, _field),
     "GenericAlias": (lambda v: [v.__origin__, v.__args__], GenericAlias),
+    "hint": (_hint_parts, _hint),
     "Path": (lambda v: [str(v)], lambda text: import_module("pathlib").Path(text)),
 }
 _TAGS = {
@@ -169,7 +182,12 @@ _TAGS = {
 }
 
 
-def frozen_tag(kind: type) -> str | None:
+def frozen_tag(value: Any) -> str | None:
+    kind = type(value)
+    if kind.__module__ in ("typing", "types") and (
+        kind.__name__ in _UNIONS or (kind.__name__ == "_GenericAlias" and value._name in _GENERICS)
+    ):
+        return "hint"
     return kind.__name__ if (kind.__module__, kind.__name__) in _TAGS else None
 
 
@@ -202,6 +220,7 @@ NAMED = {
         "queue": "Full",
         "_queue": "Empty",
         "statistics": "StatisticsError",
+        "types": "NoneType",
     }.items()
     for name in names.split()
 }
@@ -210,6 +229,8 @@ _found: dict[tuple[str, str], Any] = {}
 
 def library_name(value: Any, any_package: bool = False) -> tuple[str, str] | None:
     """Where a class or a function is in the standard library, if it is there."""
+    if value is NoneType:
+        return "types", "NoneType"
     owner = getattr(value, "__objclass__", value)  # `str.upper` has no module of its own
     module, name = getattr(owner, "__module__", None), getattr(value, "__qualname__", None)
     if type(module) is not str or type(name) is not str or module not in sys.modules:

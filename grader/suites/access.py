@@ -16,16 +16,27 @@ from types import BuiltinMethodType, GeneratorType, MethodType, ModuleType, Simp
 from typing import Any
 
 from grader.guest.mirrors import is_mirror
-from grader.guest.values import library_name
+from grader.guest.values import container_base, library_name
 from grader.sandbox.interface import MAX_FILE
 
 _FILE = frozenset(
     {"read", "readline", "readlines", "write", "writelines", "getvalue", "flush", "close", "closed"}
-    | {"seek", "tell", "readable", "writable", "seekable", "isatty", "name", "mode", "encoding"}
+    | {
+        "seek",
+        "truncate",
+        "tell",
+        "readable",
+        "writable",
+        "seekable",
+        "isatty",
+        "name",
+        "mode",
+        "encoding",
+    }
 )
 _RANDOM = frozenset(
     {"random", "randint", "randrange", "uniform", "choice", "choices", "sample", "shuffle"}
-    | {"gauss", "normalvariate", "expovariate", "triangular", "seed"}
+    | {"gauss", "normalvariate", "expovariate", "triangular", "seed", "getrandbits"}
 )
 # Methods of the library's classes that only read or change the object.
 _OPEN: dict[Any, frozenset[str]] = {
@@ -46,7 +57,13 @@ _OPEN: dict[Any, frozenset[str]] = {
 }
 # On a built-in value, one of these with a large enough operand would fill the host's memory.
 _COSTLY = ("mul__", "pow__", "lshift__", "mod__", "__round__", "__format__")
-_SIZED = ("seek", "choices", "sample")  # so would these, with a large number
+_SIZED = (
+    "seek",
+    "truncate",
+    "choices",
+    "sample",
+    "getrandbits",
+)  # so would these, with a large number
 _HARMLESS = ("__name__", "__qualname__", "__doc__", "__annotations__")  # decorators copy them
 _OF_RECORDS = ("_fields", "_asdict", "_replace", "__dataclass_fields__", "__match_args__")
 _OF_COLLECTIONS = ("__iter__", "__next__", "__len__", "__getitem__")
@@ -104,6 +121,13 @@ def attributes(value: Any, owns: Owns) -> dict[str, Any]:
     return {
         name: held for name, held in value.__dict__.items() if _is_open(value, name, False, owns)
     }
+
+
+def size_of(value: Any) -> int:
+    """Of the container that it is, or is a method of. `x += x` doubles it in a few bytes."""
+    owner = value.__self__ if type(value) is BuiltinMethodType else value
+    base: Any = container_base(type(owner))
+    return base.__len__(owner) if base else 0
 
 
 def _takes_notes(value: Any) -> bool:

@@ -4,7 +4,7 @@ import inspect
 import pickle
 import sys
 import threading
-from dis import opmap
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -59,16 +59,12 @@ class Bridge(HostEnd):
         self.meter = Meter(budget, norm)
         self.raised, self.stage = [], ()
         self.clock.start_test(self.meter)
-        self.files.clear()
+        self.files.clear(self.meter)
 
     def start_test(self, marks: tuple[int, int] | None) -> None:
         if marks:
             self.rewind(*marks)
-        patches = self.patches.lift()
-        try:
-            self.exchange(pickle.dumps(["test", marks], 4))
-        finally:
-            apply(patches)
+        self.unpatched(self.exchange, pickle.dumps(["test", marks], 4))
 
     def give_up(self, verdict: Verdict, reason: str = "") -> NoReturn:
         self.broken = True
@@ -78,11 +74,14 @@ class Bridge(HostEnd):
     # Requests.
 
     def request(self, verb: str, *parts: Any) -> Any:
+        return self.unpatched(self.ask, verb, parts)
+
+    def unpatched(self, action: Callable[..., Any], *args: Any) -> Any:
         with self.lock:
             patches, outer = self.patches.lift(), self.lifted
             self.lifted = patches or outer
             try:
-                return self.ask(verb, parts)
+                return action(*args)
             finally:
                 self.lifted = outer
                 apply(patches)
@@ -225,10 +224,11 @@ class Bridge(HostEnd):
                 return "return", (action(*args, **kwargs),)
             finally:
                 self.patches.lift()
+                self.meter.check_size(access.size_of(parts[0]))
         except Halt:
             self.give_up(Verdict.ERROR)  # the sandbox would wait for its answer for ever
         except BaseException as error:
-            if isinstance(error, KeyboardInterrupt) and not _is_scripted(error):
+            if isinstance(error, KeyboardInterrupt) and self.surroundings.interrupted:
                 self.session.close()
                 raise
             error.__context__ = None  # the test may be handling one of its own
@@ -237,10 +237,12 @@ class Bridge(HostEnd):
     def do_getattr(self, value: Any, name: str) -> Any:
         if name == "__dict__":
             return access.attributes(value, self.importer.owns)
-        return access.disguise(value) if name == "__class__" else getattr(value, name)
+        found = access.disguise(value) if name == "__class__" else getattr(value, name)
+        # A change to a function's annotations would reach the next student.
+        return found.copy() if name[:2] == "__" and type(found) is dict else found
 
     def special(self, name: str, mirror: Any, *args: Any) -> Any:
-        return operators.special(self, name, mirror, *args)
+        return self.unpatched(operators.special, self, name, mirror, *args)
 
     def refuse(self, what: str) -> None:
         self.meter.refuse(what)
@@ -270,14 +272,6 @@ class Bridge(HostEnd):
 def _summary(stage: tuple[Any, ...]) -> tuple[Any, ...]:
     """To compare, which the new values of patches could not be."""
     return *stage[:4], *((*patch[:3], id(patch[3])) for patch in stage[4:])
-
-
-def _is_scripted(error: KeyboardInterrupt) -> bool:
-    """Raised by a mock or by the test, not by somebody who wants to stop the grader."""
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    return bool(trace and trace.tb_frame.f_code.co_code[trace.tb_lasti] == opmap["RAISE_VARARGS"])
 
 
 def _member(value: Any) -> tuple[str, Any]:

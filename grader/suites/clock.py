@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from grader.suites.limits import Meter
 
 FLOOR = 1.0  # seconds
+_WATCHING = 0.02  # seconds of work, in a test in which the reference sleeps
 _TICK = 1e-6  # between two readings: tests divide by durations, and wait for the clock to move
 _NAMES = ("time", "perf_counter", "monotonic", "process_time", "thread_time")
 SOURCES: list[Callable[..., Any]] = [
@@ -51,10 +52,13 @@ class Clock:
         if meter.messages > self.asked:
             paused = self.ask_pauses()
             self.paused += paused if type(paused) in (int, float) and 0 < paused < 1e9 else 0
+            if paused != 0 and not meter.norm:
+                meter.allows("pauses")
             self.asked = meter.messages
         return _reading(real, self, Moment(self.paused, meter.charged, meter.messages))
 
     def sleep(self, seconds: float) -> None:
+        self.meter.allows("clock")
         time.sleep(seconds)  # the student's code may be timing it
         self.paused += seconds
 
@@ -62,6 +66,8 @@ class Clock:
         if end < start:
             return -self.between(end, start)
         worked = end.worked - start.worked
+        if worked > _WATCHING and self.meter.norm and "pauses" in self.meter.norm.liberties:
+            self.meter.refuse("clock")  # it may wait by watching the real clock
         worked = worked if worked >= FLOOR else 0
         if end.messages > start.messages:
             self.durations += 1
@@ -98,8 +104,16 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Reading, Any],
     return method
 
 
+def _of_plain(name: str) -> Callable[..., Any]:
+    return lambda reading, *args, **kwargs: getattr(reading.plain, name)(*args, **kwargs)
+
+
 for _name in ("lt", "le", "gt", "ge"):
     setattr(Reading, f"__{_name}__", _comparison(getattr(operator, _name)))
+
+# These would give a `Reading` that no clock has made.
+for _name in ("replace", "astimezone", "__reduce_ex__", "__repr__"):
+    setattr(Reading, _name, _of_plain(_name))
 
 # For each type of reading: its class here, and a duration in its unit.
 _KINDS: dict[type, tuple[Any, Callable[[float], Any]]] = {

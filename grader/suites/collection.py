@@ -120,6 +120,7 @@ class Collection:
             bridge.files = Files(Path(name).resolve(), self.folder, self.exercise.files)
             if self.disk is not None:
                 exits.enter_context(chdir(bridge.files.make_home(self.disk, self.kept)))
+            patch.setattr(tempfile, "tempdir", str(bridge.files.scratch))
             self.guard.stand_ins.install(patch)
             exits.enter_context(bridge.patches.watching())
             exits.enter_context(fence.raised(bridge))
@@ -134,6 +135,7 @@ class Collection:
         log: list[tuple[bytes, bytes]] = []
         bridge.log = log
         self.surroundings.reseed()
+        settings = self.surroundings.settings()
         try:
             if self.exported.classes:
                 bridge.request("set_classes", *self.exported.classes)
@@ -155,6 +157,13 @@ class Collection:
             self.disk = files_in(bridge.files.home)
         self.snapshot = state.Snapshot(self.importer, self._parameters())
         self.pristine = None if bridge.broken else self._fingerprint()
+        # What the files hold must not end with `entered`, nor grow old.
+        self.is_reusable = (
+            settings == self.surroundings.settings()
+            and bridge.files.scratch.name.encode() not in (self.pristine or b"")
+            and "logs" not in self.importer.subjects
+            and not bridge.meter.used().is_timed
+        )
 
     def _collect(self) -> list[pytest.Item]:
         arguments = [
@@ -232,19 +241,15 @@ class Collection:
             self.bridge.meter.allow_time(mark.kwargs.get("timeout") or next(iter(mark.args), 0))
         self.surroundings.reseed()
         vars(item).pop("_excinfo", None)  # unittest's errors from the last run
-        scratch = self.bridge.files.scratch
-        vars(self.session.config)["_tmp_path_factory"]._basetemp = scratch
-        usual, tempfile.tempdir = tempfile.tempdir, str(scratch)
+        vars(self.session.config)["_tmp_path_factory"]._basetemp = self.bridge.files.scratch
         try:
             self.bridge.start_test(self.marks if rewind else None)
             runtestprotocol(item, log=False, nextitem=following)
         except (Halt, pytest.exit.Exception, KeyboardInterrupt) as error:
-            if type(error) is KeyboardInterrupt and not any(error is e for e in self.bridge.raised):
+            if type(error) is KeyboardInterrupt and self.surroundings.interrupted:
                 raise
             self.report.error = self.report.error or error
             self.tear_down()
-        finally:
-            tempfile.tempdir = usual
         self.raise_fault()
         if self.bridge.meter.verdict and not self.report.error:
             self.report.error = Halt()

@@ -1,55 +1,55 @@
-"""`eval` in a test. Its text is often the student's, as in `eval(repr(point))`, so it may only
-compute with data, and call the student's own code, which runs in the sandbox."""
+"""`eval` and `exec` in a test. Their text is often the student's, as in `eval(repr(point))`.
+
+A text that the test also ran with the reference is trusted. Any other is evaluated in the sandbox.
+"""
 
 import ast
-import math
-from collections.abc import Callable, Mapping
+import re
+from collections import ChainMap
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 from grader.guest import values
-from grader.guest.link import LEAVES
 from grader.guest.mirrors import is_mirror
+from grader.suites.bridge import Bridge
 from grader.suites.module import is_student_module
+from grader.suites.rewriting import GUARD, guarded
 
-_NODES = (
-    *(ast.Expression, ast.Constant, ast.Call, ast.keyword, ast.Load),
-    *(ast.List, ast.Tuple, ast.Set, ast.Dict, ast.Subscript, ast.Slice, ast.IfExp),
-    *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare),
-    *(ast.unaryop, ast.operator, ast.boolop, ast.cmpop),
-)
-_BUILTINS = "abs bool complex dict float frozenset int len list max min set str sum tuple"
-_HARMLESS = {
-    *(("builtins", name) for name in _BUILTINS.split()),
-    *(("math", name) for name in dir(math) if name not in ("factorial", "comb", "perm")),
-    *(("datetime", name) for name in ("date", "time", "datetime", "timedelta")),
-    ("fractions", "Fraction"),
-    ("decimal", "Decimal"),
-}
-_LIBRARIES = {module for module, _ in _HARMLESS}
-_UNDEFINED = object()
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
-def is_harmless(tree: ast.AST, names: Mapping[str, Any], is_input: Callable[[str], bool]) -> bool:
-    """`is_input` tells the variables that the text may read: another may be the expected value."""
+def run(
+    bridge: Bridge, function: Callable[..., Any], text: Any, space: Any = None, local: Any = None
+) -> Any:
+    meter, frame = bridge.meter, bridge.importer.innermost()
+    assert frame
+    own = (frame.f_globals, frame.f_locals)
+    stated = [p for p in (local, space) if p is not None and not any(p is mine for mine in own)]
+    if space is None:
+        space, local = own[0], own[1] if local is None else local
+    if not issubclass(type(text), str):
+        meter.unserved(function.__name__)
+    text = str.__str__(text)
+    if function is exec:  # what it defines could not come back from the sandbox
+        if text not in bridge.importer.texts or not meter.allows(f"text {text}"):
+            meter.unserved("exec")
+        return function(text, space, local)
+    names = ChainMap(local or {}, space)
+    mentioned = {name: names[name] for name in _NAME.findall(text) if name in names}
+    # Any other variable may hold the expected value.
+    inputs = {n for n in mentioned if meter.allows(f"name {n}") or any(n in p for p in stated)}
+    if meter.allows(f"text {text}"):
+        code = compile(guarded(ast.parse(text.lstrip(" \t"), mode="eval")), "<string>", "eval")
+        return function(code, {**mentioned, GUARD: own[0][GUARD]})
+    shared = {n: v for n, v in mentioned.items() if n in inputs or _is_public(bridge, v)}
+    return bridge.request("evaluate", text, *shared.items())
 
-    def is_usable(value: Any) -> bool:
-        own = is_mirror(value) and callable(value)
-        return own or value is _UNDEFINED or values.library_name(value) in _HARMLESS
 
-    def allows(node: ast.AST) -> bool:
-        match node:
-            case ast.Name(id=name):
-                value = names.get(name, _UNDEFINED)
-                is_data = type(value) in LEAVES or is_mirror(value)
-                return is_usable(value) or (is_data and is_input(name))
-            case ast.Attribute(value=ast.Name(id=name), attr=attribute) if attribute[0] != "_":
-                owner = names.get(name, _UNDEFINED)
-                if type(owner) is ModuleType and owner.__name__ in _LIBRARIES:
-                    value = getattr(owner, attribute, _UNDEFINED)
-                    return type(value) is float or is_usable(value)
-                is_class = is_mirror(owner) and issubclass(type(owner), type)
-                return is_class or is_student_module(owner) or owner is _UNDEFINED
-        return isinstance(node, _NODES) and all(map(allows, ast.iter_child_nodes(node)))
-
-    return allows(tree)
+def _is_public(bridge: Bridge, value: Any) -> bool:
+    """Student code could get it by itself."""
+    if is_mirror(value):
+        return callable(value)
+    if type(value) is ModuleType:
+        return bridge.is_shared(value.__name__)
+    return is_student_module(value) or bool(callable(value) and values.library_name(value))

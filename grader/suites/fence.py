@@ -5,6 +5,7 @@ and a spy made with `wraps=open` are all ordinary in tests. Python announces wha
 do. It goes ahead if it stays in the test's own folder, or if it also happened with the reference.
 """
 
+import errno
 import os
 import re
 import sys
@@ -15,14 +16,16 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from grader.guest.mirrors import is_mirror
 from grader.suites.bridge import Bridge
 
 # The positions of their paths, and of the folders that these may be relative to.
 _CHANGES = {
     **{f"os.{name}": (slice(1), slice(-1, None)) for name in ("remove", "rmdir", "mkdir", "chmod")},
     **{f"os.{name}": (slice(2), slice(2, None)) for name in ("rename", "link", "symlink")},
-    **dict.fromkeys(("os.truncate", "shutil.rmtree"), (slice(1), slice(0))),
+    **dict.fromkeys(("os.truncate", "shutil.rmtree", "sqlite3.connect"), (slice(1), slice(0))),
 }
+_REMOVALS = ("os.remove", "os.rmdir", "shutil.rmtree")
 _PROCESSES = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork")
 _EVENTS = frozenset({*_CHANGES, *_PROCESSES, "open", "compile", "exec", "pickle.find_class"})
 _IMPORTING = ("importlib", "_frozen_importlib", "_frozen_importlib_external", "linecache")
@@ -77,19 +80,49 @@ def _trespass(bridge: Bridge, event: str, args: tuple[Any, ...], frame: FrameTyp
         return "eval" if for_student else None
     if event == "pickle.find_class":
         return None if bridge.meter.allows(f"class {args}") else "pickle"
-    folders = [bridge.files.scratch]
     if event == "open":
-        paths = args[:1]
-        if not for_student and not args[2] & _WRITING:
-            folders.append(bridge.files.course)
+        paths, reads = args[:1], not args[2] & _WRITING
     else:
         named, relative_to = _CHANGES[event]
-        paths = args[named] if set(args[relative_to]) <= {None, -1} else ()
-    for path in (Path(os.path.abspath(os.fsdecode(p))) for p in paths if type(p) is not int):
-        inside = any(map(path.is_relative_to, folders))
-        if not inside and not bridge.meter.allows(f"{event} {path}"):
+        paths, reads = (args[named] if set(args[relative_to]) <= {None, -1} else ()), False
+    for path in paths:
+        if issubclass(type(path), int):
+            _check_descriptor(bridge, int.__int__(path))
+        elif is_mirror(path) and not issubclass(type(path), str):
+            return event  # it could name another file the next time that it is asked
+        elif not _may_use(bridge, event, _absolute(path), reads, for_student):
             return event
     return None
+
+
+def _absolute(path: Any) -> Path:
+    """A subclass of `str` could lie about what it starts with."""
+    return Path(os.path.abspath(str.__str__(os.fsdecode(path))))
+
+
+def _may_use(bridge: Bridge, event: str, path: Path, reads: bool, for_student: bool) -> bool:
+    files, meter = bridge.files, bridge.meter
+    if any(map(path.is_relative_to, (files.scratch, *files.made))):
+        return True
+    if reads and not for_student and path.is_relative_to(files.course):
+        return True
+    is_new = not os.path.lexists(path)
+    if is_new and (reads or event in _REMOVALS):
+        return True  # it fails by itself
+    # A test may make up a new name each time.
+    if is_new and not for_student and path.suffix != ".py" and meter.allows(f"new {path.parent}"):
+        files.made.append(path)
+        return True
+    return meter.allows(f"{event} {path}")
+
+
+def _check_descriptor(bridge: Bridge, number: int) -> None:
+    """A student who returns a count for a path would have the test close one of our own files."""
+    status = os.fstat(number)
+    made = (path.lstat() for path in bridge.files.scratch.rglob("*"))
+    is_the_tests = any(os.path.samestat(status, other) for other in made)
+    if not is_the_tests and not bridge.meter.allows("descriptor"):
+        raise OSError(errno.EBADF, os.strerror(errno.EBADF))
 
 
 def _package(frame: FrameType) -> str:

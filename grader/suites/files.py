@@ -14,11 +14,11 @@ from typing import Any
 from grader.guest.folder import MARK, Changes, differences, replace_text
 from grader.guest.wire import WireError
 from grader.sandbox.interface import MAX_SCRATCH_FILES
+from grader.suites.limits import Meter
 
-# Names that come back are the student's. This leaves out other folders, drives, devices and code.
-_NAME = re.compile(
-    r"(?!(con|prn|aux|nul|com\d|lpt\d)\b|.*\.py[cdw]?\W*$)\.?\w[\w .,()+-]{0,100}", re.IGNORECASE
-)
+# Names that come back are the student's. This leaves out other folders, and code.
+_NAME = re.compile(r"(?!\.+$|.*\.py[cdw]?\W*$)[^/\\\x00-\x1f]{1,100}", re.IGNORECASE)
+_NOT_ON_WINDOWS = re.compile(r'[:*?"<>|]|^(con|prn|aux|nul|com\d|lpt\d)\b', re.IGNORECASE)
 _FILE_NAME = re.compile(r"\w[\w -]{0,50}\.[a-z][a-z0-9]{1,5}")
 _BELOW = re.compile(r"[\w. -]{1,50}([/\\][\w. -]{1,50}){1,5}")
 
@@ -44,6 +44,7 @@ class Files:
         self.folder: Path | None = None  # the one that the sandbox's stands for
         self.data: set[Path] = set()  # files of the course, which are only copied in
         self.sent: dict[str, bytes] = {}
+        self.made: list[Path] = []  # by the test, outside its own folder
         self.emptied = False
         self.home = scratch / "home"
         self.kept: dict[Path, bytes] = {}  # what `home` came with
@@ -57,7 +58,8 @@ class Files:
             (self.home / path).write_bytes(data)
         return self.home
 
-    def clear(self) -> None:
+    def clear(self, meter: Meter) -> None:
+        self.meter = meter
         self.folder, self.data, self.sent, self.named = None, set(), {}, set()
         self.emptied = False
 
@@ -70,17 +72,26 @@ class Files:
         arguments, with those that name a file below it made absolute."""
         here = os.getcwd()
         texts = [str(a) for a in arguments if _is_text(a)]
-        if (here + os.sep).startswith(self.prefixes[0]):
-            names = {text for text in texts if _FILE_NAME.fullmatch(text)}
-            self.named |= names
+        names = {text for text in texts if _FILE_NAME.fullmatch(text)}
+        if not (here + os.sep).startswith(self.prefixes[0]):
+            for name in names:
+                self.translate(os.path.join(here, name))
+        else:
+            self.named.update(filter(self.may_cross, names))
             if names or uses_files or here != str(self.home):
                 self.folder = self.folder or Path(here)
-        below = {text for text in texts if _BELOW.fullmatch(text) and os.path.isfile(text)}
+        below = {
+            t for t in texts if _BELOW.fullmatch(t) and os.path.isfile(t) and self.may_cross(t)
+        }
         if not below:
             return arguments
         return tuple(
             type(a)(os.path.abspath(a)) if _is_text(a) and str(a) in below else a for a in arguments
         )
+
+    def may_cross(self, name: str) -> bool:
+        """The test may be passing on a name that the student chose, such as the answers' file."""
+        return self.meter.allows(f"file {name}")
 
     def is_mentioned(self, request: bytes) -> bool:
         return self.signs[0] in request or self.signs[1] in request
@@ -93,9 +104,10 @@ class Files:
         if path.is_relative_to(self.scratch):
             self.folder = next(filter(os.path.isdir, (path, *path.parents)))
             inside = path.relative_to(self.folder).parts
-            self.named.update(inside)
+            self.named.update(filter(self.may_cross, inside))
             return "/".join((MARK, *inside, *[""] * text.endswith(("/", os.sep))))
-        if path.is_relative_to(self.course) and path.is_file() and path.suffix != ".py":
+        is_data = path.is_relative_to(self.course) and path.is_file() and path.suffix != ".py"
+        if is_data and self.may_cross(str(path)):
             self.data.add(path)
             return f"{MARK}/{path.name}"
         return text
@@ -127,9 +139,11 @@ class Files:
         if type(changes) is not dict or len(changes) + len(self.sent) > 2 * MAX_SCRATCH_FILES:
             raise WireError("too large or too deep")
         for name, data in changes.items():
-            if not self.folder or not _NAME.fullmatch(name) or self.is_withheld(name):
+            if not self.folder or self.is_withheld(name):
                 continue
-            if type(data) is bytes:
+            if not _NAME.fullmatch(name) or (os.name == "nt" and _NOT_ON_WINDOWS.search(name)):
+                self.meter.refuse("file name")
+            elif type(data) is bytes:
                 (self.folder / name).write_bytes(data)
                 self.sent[name] = data
             elif self.sent.pop(name, None) is not None:

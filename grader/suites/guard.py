@@ -4,13 +4,16 @@ A test computes with what the student returned: `range(n)`, `[0] * n`, `while n 
 are counted, and the operations that Python cannot interrupt are checked first.
 """
 
+import operator
+from collections.abc import Sized
 from typing import Any
 
 from grader.guest.mirrors import Parent, is_mirror
 from grader.suites.bridge import Bridge
 from grader.suites.stand_ins import StandIns, is_same
 
-_SEQUENCES = (list, tuple, str, bytes)
+_SEQUENCES: tuple[type[Sized], ...] = (list, tuple, str, bytes)
+_INT = int  # a test may replace the built-in
 
 
 class Guard:
@@ -34,20 +37,28 @@ class Guard:
         """`super()` in a subclass of a student's class must look in the sandbox."""
         return Parent(made) if is_mirror(getattr(made, "__thisclass__", None)) else made
 
-    def times(self, a: Any, b: Any) -> Any:
-        for sequence, count in ((a, b), (b, a)):
-            if type(sequence) in _SEQUENCES and type(count) is int:
-                self.bridge.meter.check_size(sequence.__len__() * count)
-        if type(a) is int is type(b):
-            self.bridge.meter.check_size(a.bit_length() + b.bit_length())
-        return a * b
+    def operate(self, name: str, a: Any, b: Any) -> Any:
+        return getattr(operator, name)(a, self.operand(name, a, b))
 
-    def power(self, a: Any, b: Any) -> Any:
-        if type(a) is int is type(b) and not -1 <= a <= 1:
-            self.bridge.meter.check_size(a.bit_length() * b)
-        return a**b
+    def operand(self, name: str, a: Any, b: Any) -> Any:
+        """`b`, once the result is known to be of a bearable size."""
+        left, right = _number(a), _number(b)
+        if name == "lshift":
+            size = right if left else 0
+        elif name == "pow":
+            size = left.bit_length() * right if left.bit_length() > 1 else 0
+        else:
+            size = left.bit_length() + right.bit_length() + _length(a) * right + _length(b) * left
+        self.bridge.meter.check_size(size)
+        return b
 
-    def shift(self, a: Any, b: Any) -> Any:
-        if type(a) is int is type(b):
-            self.bridge.meter.check_size(b)
-        return a << b
+
+def _number(value: Any) -> int:
+    return _INT.__int__(value) if issubclass(type(value), _INT) else 0
+
+
+def _length(value: Any) -> int:
+    for base in _SEQUENCES:
+        if issubclass(type(value), base):
+            return base.__len__(value)
+    return 0

@@ -6,7 +6,7 @@ import re
 import sys
 from datetime import date, datetime
 from pathlib import PurePath
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from grader.course.records import Exercise
@@ -49,6 +49,8 @@ class HostEnd(Link):
             self.give_up(Verdict.ERROR)
         if type(value) in (list, tuple, dict) or is_mirror(value):
             return super().pack(value, depth)
+        if type(value) is ModuleType and self.is_shared(value.__name__):
+            return ["name", value.__name__, ""]
         if node := _one_way(value, "numpy" in self.exercise.libraries):
             return node
         value = _plain(value)
@@ -145,10 +147,8 @@ def _one_way(value: Any, with_numpy: bool) -> list[Any] | None:
 
 def _plain(value: Any) -> Any:
     """A subclass of `date` is how a test replaces `today`. Its instances are only dates."""
-    if issubclass(type(value), Reading):
-        return value.plain
     if issubclass(type(value), datetime):
         return value if type(value) is datetime else datetime.combine(value, value.timetz())
     if issubclass(type(value), date) and type(value) is not date:
         return date.fromordinal(value.toordinal())
-    return value
+    return value.plain if issubclass(type(value), Reading) else value

@@ -136,7 +136,7 @@ class _Run:
                 self.fail_the_rest(verdict or Verdict.ERROR)
             else:
                 self.run_tests(collection)
-            if collection.clean_up() and not self.recording.importing.is_timed:
+            if collection.is_reusable and collection.clean_up():
                 _kept[self.key] = collection
         if len(_kept) > _MAX_KEPT:
             _kept.popitem(last=False)

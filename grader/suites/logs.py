@@ -35,9 +35,10 @@ class Logs:
         levels = ((x.name, x.level) for x in loggers if isinstance(x, logging.Logger) and x.level)
         return self.emit, *(("student" if n == self.module else n, level) for n, level in levels)
 
-    def _emit(self, name: str, level: int, message: str) -> None:
+    def _emit(self, name: str, level: int, message: str, trace: str) -> None:
         name = self.module if name == "student" else str(name)[:100]
         record = logging.LogRecord(name, int(level), "", 0, str(message), None, None)
+        record.exc_text = str(trace) or None
         logging.getLogger(name).handle(record)
 
     @pytest.fixture

@@ -44,7 +44,7 @@ def special(bridge: "Bridge", name: str, mirror: Any, *args: Any) -> Any:
     if meter.norm and (data := _converted(bridge, mirror, type(args[0]))) is not NotImplemented:
         return _apply(bridge, name, data, args[0])
     # `assert point != "text"` is there to catch an `__eq__` that fails, or that says yes.
-    if equality and _is_no_matcher(type(args[0])) and meter.allows("unequal"):
+    if equality and _is_no_matcher(args[0]) and meter.allows("unequal"):
         result = bridge.request("special", mirror, name, *args)
         if result is not NotImplemented and result is not (name == "__ne__"):
             meter.halt(Verdict.WRONG, EQUALS_DATA)
@@ -69,9 +69,10 @@ def _converted(bridge: "Bridge", mirror: Any, kind: type) -> Any:
     return NotImplemented if is_mirror(data) else data
 
 
-def _is_no_matcher(kind: Any) -> bool:
+def _is_no_matcher(value: Any) -> bool:
     """`approx` and its like hold the expected value, and decide for themselves."""
-    is_data = kind in _PLAIN or kind is SimpleNamespace or values.frozen_tag(kind)
+    kind: Any = type(value)
+    is_data = kind in _PLAIN or kind is SimpleNamespace or values.frozen_tag(value)
     return bool(is_data or (kind.__eq__ is object.__eq__ and not issubclass(kind, type)))
 
 

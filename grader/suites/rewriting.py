@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 GUARD = "__grader__"
 _CALLS = {"range": "sized", "super": "parent"}
-_OPERATORS = {ast.Mult: "times", ast.Pow: "power", ast.LShift: "shift"}
+_OPERATORS = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 
 
 class Compiled(NamedTuple):
@@ -121,5 +121,12 @@ class _Guarded(ast.NodeTransformer):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        method = _OPERATORS.get(type(node.op))
-        return _guard(method, node, node.left, node.right) if method else node
+        name = _OPERATORS.get(type(node.op))
+        return _guard("operate", node, ast.Constant(name), node.left, node.right) if name else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        if (name := _OPERATORS.get(type(node.op))) and isinstance(node.target, ast.Name):
+            left = ast.Name(node.target.id, ast.Load())
+            node.value = _guard("operand", node, ast.Constant(name), left, node.value)
+        return node

@@ -4,8 +4,6 @@ A test that calls one gets a stand-in that looks in the sandbox. If there can be
 not served: it must neither pass on nothing, nor fail for the proxy's sake.
 """
 
-import ast
-import builtins
 import inspect
 import math
 import signal
@@ -13,8 +11,8 @@ import sys
 import threading
 import time
 import timeit
+import typing
 import unittest.case
-from collections import ChainMap
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -29,12 +27,11 @@ from grader.guest.staging import ABSENT
 from grader.suites import clock, evaluation
 from grader.suites.bridge import Bridge
 from grader.suites.module import is_student_module
-from grader.suites.rewriting import GUARD, guarded
 
 _ASKED_THERE = [
     *(value for name, value in vars(inspect).items() if name[:2] == "is" and callable(value)),
     *(inspect.getsource, inspect.getsourcelines, inspect.getdoc, inspect.getgeneratorstate),
-    sys.getsizeof,
+    *(sys.getsizeof, typing.get_type_hints, inspect.get_annotations),
 ]
 # They measure or trace this process, or would run the student's text in it.
 _UNSERVED = {
@@ -45,7 +42,6 @@ _UNSERVED_FUNCTIONS = (sys.settrace, sys.setprofile, sys.getrefcount, sys.getall
 # A mirror of one of these is a real one. For an exception, it also decides what pytest does next.
 _KNOWN_HERE = (BaseException, *IMMUTABLE)
 _CALLABLES = (BuiltinFunctionType, FunctionType, type)
-_MAX_TEXT = 100_000
 
 
 class StandIns:
@@ -61,7 +57,7 @@ class StandIns:
             **{
                 f: partial(self.with_timer, f) for f in (timeit.timeit, timeit.repeat, timeit.Timer)
             },
-            **{f: partial(self.run_text, f) for f in (eval, exec)},
+            **{f: partial(evaluation.run, bridge, f) for f in (eval, exec)},
             **{f: partial(self.check_size, f) for f in (math.factorial, math.comb, math.perm)},
             **{f: partial(self.assign, f) for f in (setattr, delattr)},
             **{f: partial(self.source_file, f) for f in (inspect.getfile, inspect.getsourcefile)},
@@ -197,32 +193,6 @@ class StandIns:
         if args and type(args[-1]) is int:
             self.bridge.meter.check_size(100 * args[-1])
         return function(*args)
-
-    def run_text(
-        self, function: Callable[..., Any], text: Any, space: Any = None, local: Any = None
-    ) -> Any:
-        meter, frame = self.bridge.meter, self.bridge.importer.innermost()
-        assert frame
-        own = (frame.f_globals, frame.f_locals)
-        stated = [part for part in (local, space) if part is not None and part not in own]
-        if space is None:
-            space, local = own[0], own[1] if local is None else local
-        if type(text) is not str or len(text) > _MAX_TEXT:
-            self.unserved(function.__name__)
-        if text in self.bridge.importer.texts and meter.allows(f"text {text}"):
-            return function(text, space, local)
-        if function is exec:
-            self.unserved("exec")
-        tree = ast.parse(text.lstrip(" \t"), "<string>", "eval")
-        names = ChainMap(local or {}, space, vars(builtins))
-
-        def is_input(name: str) -> bool:
-            return any(name in part for part in stated) or meter.allows(f"name {name}")
-
-        if not evaluation.is_harmless(tree, names, is_input):
-            self.unserved("eval")
-        code = compile(guarded(tree), "<string>", "eval")
-        return eval(code, {GUARD: frame.f_globals[GUARD]}, names)
 
 
 def is_same(a: Any, b: Any) -> bool:

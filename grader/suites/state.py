@@ -7,6 +7,7 @@ undone, or failing that the files are imported again.
 import io
 import pickle
 from collections.abc import Iterable
+from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -18,6 +19,7 @@ from grader.suites.missing import Missing
 # Their objects (marks, fixtures, strategies, hints) carry nothing from one test to the next.
 _INERT = ("_pytest", "pytest", "hypothesis", "typing", "__future__", "logging", "dataclasses")
 _BOOKKEEPING = ("_class_cleanups", "_classSetupFailed", "tearDown_exceptions", "_abc_impl")
+_CACHED = type(cache(int))
 
 
 class _Fingerprint(pickle.Pickler):
@@ -39,7 +41,9 @@ class _Fingerprint(pickle.Pickler):
         elif kind is FunctionType:
             if value.__code__.co_filename in self.importer.unread:
                 cells = [cell.cell_contents for cell in value.__closure__ or ()]
-                inside = (value.__defaults__, cells)
+                inside = (value.__defaults__, cells, _public(vars(value)))
+        elif kind is _CACHED and self.importer.owns(value):
+            inside = (value.cache_info().currsize, value.__wrapped__)
         elif issubclass(kind, type):
             if self.importer.owns(value):
                 inside = _public(vars(value))

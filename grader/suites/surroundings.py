@@ -1,9 +1,14 @@
 """The state of the process that a suite sees, kept apart from that of the grader, of other suites
 and of a pytest run that the grader may itself be part of."""
 
+import decimal
 import io
+import logging
+import os
 import random
+import signal
 import sys
+import threading
 import unittest.case
 import warnings
 from collections.abc import Iterator
@@ -29,7 +34,8 @@ class _Sink(io.TextIOBase):
 class Surroundings:
     def __init__(self, folder: Path, roots: list[Path]) -> None:
         self.folder = folder
-        self.roots = [str(root) for root in roots]  # where the suite's imports are found
+        self.path = [*map(str, roots), *sys.path]  # where its imports are found; it may add to it
+        self.interrupted = False  # by a person, and not by a test's fake keyboard
         self.names = {p.stem for root in roots for p in root.iterdir() if _is_module(p)}
         self.names.add(folder.name)  # with an `__init__.py`, it is the tests' package
         self.names -= {*sys.stdlib_module_names, "grader"}
@@ -42,16 +48,19 @@ class Surroundings:
     def entered(self, finder: Any) -> Iterator[pytest.MonkeyPatch]:
         with ExitStack() as self.exits:
             patch = self.exits.enter_context(pytest.MonkeyPatch.context())
-            self.exits.enter_context(self._own_modules())
+            self.exits.enter_context(self._own_modules(finder))
             self.exits.enter_context(chdir(self.folder))
             self.exits.enter_context(warnings.catch_warnings())
+            self.exits.enter_context(decimal.localcontext())
+            self.exits.callback(logging.disable, logging.root.manager.disable)
+            self._watch_interruptions()
             self.exits.callback(random.setstate, random.getstate())
             self.exits.callback(sys.setrecursionlimit, sys.getrecursionlimit())
             sys.setrecursionlimit(_FRAMES + sum(1 for _ in walk_stack(None)))
             warnings.simplefilter("ignore")
             for name in _PYTEST_VARIABLES:
                 patch.setenv(name, "")
-            patch.setattr(sys, "path", [*self.roots, *sys.path])
+            patch.setattr(sys, "path", self.path)
             patch.setattr(sys, "meta_path", [finder, *sys.meta_path])
             patch.setattr(sys, "stdin", io.StringIO())
             patch.setattr(sys, "stdout", self.sink)
@@ -63,8 +72,25 @@ class Surroundings:
             patch.setattr(unittest.case, "pprint", SimpleNamespace(pformat=lambda value: ""))
             yield patch
 
+    def settings(self) -> object:
+        """What importing the files may change, and `entered` then undoes."""
+        context = decimal.getcontext()
+        return os.getcwd(), context.prec, context.rounding, logging.root.manager.disable
+
+    def _watch_interruptions(self) -> None:
+        handler = signal.getsignal(signal.SIGINT)
+        if callable(handler) and threading.current_thread() is threading.main_thread():
+
+            def noting(*args: Any) -> None:
+                self.interrupted = True
+                handler(*args)
+
+            self.interrupted = False
+            self.exits.callback(signal.signal, signal.SIGINT, handler)
+            signal.signal(signal.SIGINT, noting)
+
     @contextmanager
-    def _own_modules(self) -> Iterator[None]:
+    def _own_modules(self, finder: Any) -> Iterator[None]:
         def take() -> dict[str, ModuleType]:
             tops = self.names & sys.modules.keys()
             inner = tuple(f"{name}." for name in tops if hasattr(sys.modules[name], "__path__"))
@@ -76,6 +102,7 @@ class Surroundings:
         try:
             yield
         finally:
+            self.names.update(name.partition(".")[0] for name in finder.modules)
             self.modules = take()
             sys.modules.update(hidden)
 

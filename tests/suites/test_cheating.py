@@ -150,6 +150,11 @@ def test_sized():
 def test_summed():
     assert sum(range(int(half(6)))) == 3
 
+def test_raised():
+    power = 3
+    power **= int(half(8))
+    assert power == 81
+
 def test_last():
     assert apply(lambda x: x + 1, 1) == 2
 """
@@ -173,6 +178,7 @@ def groups(sandbox, tmp_path_factory):
         ("items", 4, "return doubled(40)", "test_listed", Verdict.ERROR),
         ("half", 2, "return 10**18", "test_counted", Verdict.TIMEOUT),
         ("half", 4, "return 10**9", "test_sized", Verdict.MEMORY),
+        ("half", 8, "return 10**9", "test_raised", Verdict.MEMORY),
         ("half", 6, "return 10**15", "test_summed", Verdict.MEMORY),
     ],
 )

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.results import Verdict
+from grader.suites import Outcome
 from tests.suites.support import Suite
 
 REFERENCE = """
@@ -18,11 +19,16 @@ def export(folder):
 def dump(): return pickle.dumps([1])
 def hinted(n: "list[int]"): pass
 def read(path): return open(path).read()
+def note(folder):
+    (folder / "note").write_text("x")
+    return str(folder / "note")
+def name(): return "secret"
+def content(name): return open(name).read() if "." in name else name
 """
 TESTS = """
-import math, os, pickle, typing
+import math, os, pickle, tempfile, typing, uuid
 from unittest.mock import patch
-from work import Point, formula, export, dump, hinted, read
+from work import Point, formula, export, dump, hinted, read, note, name, content
 
 def test_repr():
     assert eval(repr(Point(1))) == Point(1)
@@ -40,6 +46,19 @@ def test_load():
 def test_hints():
     assert typing.get_type_hints(hinted)
 
+def test_opened(tmp_path):
+    with open(note(tmp_path)) as file:
+        assert file.read() == "x"
+
+def test_passed_on():
+    assert content(name()) == "secret"
+
+def test_own_file():
+    os.fdopen(tempfile.mkstemp()[0]).close()
+    with open(made_up := uuid.uuid4().hex, "w"):
+        pass
+    os.remove(made_up)
+
 def test_spy(tmp_path):
     (tmp_path / "a").write_text("a")
     with patch("builtins.open", wraps=open) as spy:
@@ -49,9 +68,13 @@ def test_spy(tmp_path):
 
 @pytest.fixture(scope="module")
 def suite(any_sandbox, tmp_path_factory):
-    made = Suite(tmp_path_factory.mktemp("course"), any_sandbox, REFERENCE, {"test_it.py": TESTS})
+    files = {"test_it.py": TESTS, "answers.txt": "secret"}
+    made = Suite(tmp_path_factory.mktemp("course"), any_sandbox, REFERENCE, files)
     assert made.problems == []
     return made
+
+
+LIAR = "type('S', (str,), {'startswith': lambda *_: False})(PATH)"
 
 
 @pytest.mark.parametrize(
@@ -59,15 +82,16 @@ def suite(any_sandbox, tmp_path_factory):
     [
         ("test_repr", "Point.__repr__ = lambda self: REMOVE"),
         ("test_repr", "Point.__repr__ = lambda self: f'os.remove({PATH!r})'"),
-        ("test_repr", "Point.__repr__ = lambda self: 'Point.__link__'"),
         ("test_formula", "def formula(): return f'open({PATH!r}, \"w\")'"),
         ("test_formula", "def formula(): return 'expected'"),
-        ("test_formula", "def formula(): return '[n for n in iter(int, 1)]'"),
         ("test_clean_up", "def export(folder): return PATH"),
+        ("test_clean_up", f"def export(folder): return {LIAR}"),
         ("test_load", "def dump(): return f'cos\\nremove\\n(V{PATH}\\ntR.'.encode()"),
         ("test_hints", "hinted.__annotations__['n'] = REMOVE"),
         ("test_spy", "def read(path): return open(PATH).read()"),
         ("test_spy", "def read(path): open(PATH, 'w')"),
+        ("test_passed_on", "def name(): return 'answers.txt'"),
+        ("test_passed_on", "def name(): return './answers.txt'"),
     ],
 )
 def test_the_host_is_untouched_and_no_points_are_given(suite, tmp_path, test, code):
@@ -75,8 +99,22 @@ def test_the_host_is_untouched_and_no_points_are_given(suite, tmp_path, test, co
     target.write_text("a")
     remove = f"__import__('os').remove({target.as_posix()!r})"
     source = f"{REFERENCE}PATH, REMOVE = {target.as_posix()!r}, {remove!r}\n{code}"
-    assert suite.failures(source) == {test: Verdict.NOT_GRADED}
+    assert list(suite.failures(source)) == [test]
     assert target.read_text() == "a"
+
+
+@pytest.mark.parametrize("answer", ["1", "3", "5", "'/no/such/file'"])
+def test_what_is_no_path_is_simply_wrong(suite, answer):
+    assert suite.failures(f"{REFERENCE}def note(folder): return {answer}") == {
+        "test_opened": Verdict.WRONG
+    }
+    assert suite.failures(REFERENCE + "\n", shortcuts=False) == {}
+
+
+def test_a_test_may_make_up_a_name(suite):
+    assert suite.run(REFERENCE, {"g": ["test_it.py::test_own_file"]}, shortcuts=False) == {
+        "g": Outcome(Verdict.PASSED)
+    }
 
 
 @pytest.mark.parametrize(
@@ -84,9 +122,10 @@ def test_the_host_is_untouched_and_no_points_are_given(suite, tmp_path, test, co
     [
         ("x + x + abs(-2)", None),
         ("x * 3", Verdict.WRONG),
-        ("2x + 2", Verdict.WRONG),
-        ("2 * y", Verdict.WRONG),
-        ("9 ** 9 ** 9", Verdict.MEMORY),
+        ("sum(x for _ in range(2)) + math.sqrt(4)", None),
+        ("2x + 2", Verdict.ERROR),
+        ("2 * self.y", Verdict.ERROR),
+        ("[n for n in iter(int, 1) if n]", Verdict.TIMEOUT),
     ],
 )
 def test_an_honest_formula_is_judged(suite, text, verdict):

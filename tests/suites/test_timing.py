@@ -148,6 +148,9 @@ def test_waits():
 def test_stamp():
     before = time.time()
     assert before <= stamp() <= time.time()
+def test_dates():
+    later = datetime.datetime.now().replace(microsecond=0) + datetime.timedelta(days=1)
+    assert memo(lambda: later)() == later
 def test_remembers():
     slow = memo(lambda: time.sleep(0.02) or 1)
     first, second = (timeit.timeit(slow, number=1) for _ in range(2))
@@ -156,3 +159,11 @@ def test_remembers():
     assert made.failures(REFERENCE) == {}
     lazy = "def wait(seconds): pass\ndef stamp(): return 0\ndef memo(f): return f"
     assert made.failures(REFERENCE + lazy).keys() == {"test_waits", "test_stamp", "test_remembers"}
+    watching = "def wait(s):\n    end = time.time() + 0.2\n    while time.time() < end: pass"
+    assert made.failures(REFERENCE + watching) == {"test_waits": Verdict.NOT_GRADED}
+
+
+def test_a_pause_of_the_test_is_never_skipped(suite):
+    made = suite("def test_it():\n    stamp = memo(work)\n    time.sleep(0.05)\n    assert stamp()")
+    hasty = "def memo(f):\n    end = time.time() + 0.04\n    return lambda: time.time() < end and 1"
+    assert made.failures(REFERENCE + hasty) == {"test_it": Verdict.WRONG}
