@@ -3,16 +3,17 @@
 import os
 from collections.abc import Sequence
 
-from grader import calculation
+from grader import calculation, render
 from grader.course.records import Course, Exercise, Task
 from grader.errors import CourseError, GraderError, InputError
-from grader.i18n import Catalogue, Text
+from grader.i18n import LANGUAGES, Catalogue, Text
 from grader.judge.submission import judge
 from grader.prepare.checker import Checker
 from grader.results import ExerciseResult, Fault, Feedback, Result, Source
 from grader.sandbox import open_sandbox
 from grader.sandbox.interface import Overloaded, Unavailable
 from grader.submission import File, Submission, read
+from grader.submission.own_text import own_text
 from grader.ungraded import not_graded
 
 _ = Catalogue("judge")
@@ -28,6 +29,7 @@ class Grader:
         self.course = course
         self.sandbox = open_sandbox(sandbox)
         self._checkers: dict[str, Checker | CourseError | Unavailable] = {}
+        self._comments: dict[str, set[str]] = {}
 
     def __enter__(self) -> "Grader":
         return self
@@ -112,11 +114,21 @@ class Grader:
         ):
             varied = [e for e in task.exercises if e.calculation and e.calculation.variant]
             faults |= {e.id: not_graded(e, "held", held) for e in varied}
+        recordings = (checker.prepared.recording for checker in checkers.values())
+        is_read = any(recording and recording.reads_source for recording in recordings)
+        text = own_text(submission, self._stub_comments(task)) if is_read else ""
         try:
-            results, notes = judge(task, submission, checkers, self.sandbox)
+            results, notes = judge(task, submission, checkers, self.sandbox, text)
         except Overloaded:
-            results, notes = judge(task, submission, checkers, self.sandbox)
+            results, notes = judge(task, submission, checkers, self.sandbox, text)
         return results | faults, notes
+
+    def _stub_comments(self, task: Task) -> set[str]:
+        if task.version not in self._comments:
+            stubs = (render.stub_files(self.course, task, lang) for lang in LANGUAGES)
+            lines = (line for stub in stubs for line in stub[f"{task.id}.py"].decode().split("\n"))
+            self._comments[task.version] = {line.strip() for line in lines if line[:1] == "#"}
+        return self._comments[task.version]
 
 
 def _fault(error: Exception) -> tuple[Fault, Text]:

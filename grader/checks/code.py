@@ -19,6 +19,7 @@ def solution_code(exercise: Exercise, solution: Solution, helpers: Mapping[str, 
     return Code(
         statements=() if is_program else (Statement(solution.source, 1),),
         program=solution.source if is_program else "",
+        source=solution.source,
         functions=exercise.names,
         given=pickled(exercise.given),
         files=exercise.files,

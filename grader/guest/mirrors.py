@@ -204,6 +204,11 @@ def _bind(mirror: Any, instance: Any, owner: Any = None) -> Any:
     return mirror if instance is None else types.MethodType(mirror, instance)
 
 
+def _pickle(mirror: Any, protocol: int) -> Any:
+    _link(mirror).refuse("pickle")
+    raise TypeError("this object cannot be pickled from outside its process")
+
+
 def _leave(mirror: Any, kind: Any, error: Any, trace: Any) -> Any:
     return _link(mirror).special("__exit__", mirror, error)
 
@@ -259,8 +264,7 @@ class Mirror:
         if name == "__class__":
             return _disguise(self)
         if name == "__reduce_ex__":
-            _link(self).refuse("pickle")
-            raise TypeError("this object cannot be pickled from outside its process")
+            return types.MethodType(_pickle, self)
         if _is_dunder(name):
             explicit = name in _EXPLICIT and _link(self).is_explicit(sys._getframe(1))
             is_own = not explicit and name not in _FORWARDED

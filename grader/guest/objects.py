@@ -266,12 +266,8 @@ class StudentEnd(Link):
         self.stage = Stage(*parts) if parts else None
 
     def do_inspect(self, *call: Any) -> Any:
-        """`inspect` and its like. The student's code is in no file, so it is put together."""
-        numbered: dict[int, str] = {}
-        for source, start, file in self.guest.codes:
-            if file == FILENAME:
-                numbered.update(enumerate(source.removesuffix("\n").split("\n"), start))
-        lines = [numbered.get(n, "") + "\n" for n in range(1, max(numbered, default=0) + 1)]
+        """`inspect` and its like. The student's code is in no file here."""
+        lines = [line + "\n" for line in self.guest.source.removesuffix("\n").split("\n")]
         for name in (FILENAME, self.guest.module.__file__ or ""):
             linecache.cache[name] = (0, None, lines, name)
         return self.do_call(*call)

@@ -36,7 +36,7 @@ class Guest:
         self.helpers: dict[str, Any] = {}  # they stand in for the student's own
         self.adapters: dict[str, Any] = {}
         self.handles: list[Any] = []  # objects that pytest files refer to by position
-        self.program = ""
+        self.program = self.source = ""
         self.codes: dict[tuple[str, int, str], CodeType] = {}
         self.index = 0  # of the call in progress
 
@@ -66,12 +66,13 @@ class Guest:
         helpers: list[tuple[str, str, tuple[tuple[str, str], ...]]],
         adapter: str,
         program: str,
+        source: str,
     ) -> bytes:
         """Start an empty student module. The arguments are those of `sandbox.session.Code`."""
         self.module = sys.modules["student"] = ModuleType("student")
         self.module.__file__ = "student.py"
         self.given, self.watched, self.handles, self.program = given, {}, [], program
-        self.functions = dict.fromkeys(functions)
+        self.functions, self.source = dict.fromkeys(functions), source
         for name in set(modules) - sys.stdlib_module_names:  # the student's own start afresh too
             sys.modules.pop(name, None)
         self.give(self.module)

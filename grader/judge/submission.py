@@ -24,13 +24,13 @@ from grader.ungraded import not_graded
 
 
 def judge(
-    task: Task, submission: Submission, checkers: Mapping[str, Checker], sandbox: Sandbox
+    task: Task, submission: Submission, checkers: Mapping[str, Checker], sandbox: Sandbox, text: str
 ) -> tuple[dict[str, ExerciseResult], tuple[Feedback, ...]]:
     """The results of the calculations and of the exercises that have a checker (unmarked helpers
-    too, since their mistakes carry), and notes on the file."""
+    too, since their mistakes carry), and notes on the file. `text` is for tests that read it."""
     if not checkers and not any(e.calculation for e in task.exercises):
         return {}, ()
-    code = _code(task, submission, checkers)
+    code = _code(task, submission, checkers, text)
     calculations = [exercise for exercise in task.exercises if exercise.calculation]
     with Session(sandbox, code) as session:
         work = Work(submission, session)
@@ -72,12 +72,13 @@ def _block_if_looping(attempt: Attempt) -> None:
         attempt.session.blocked += attempt.exercise.names
 
 
-def _code(task: Task, submission: Submission, checkers: Mapping[str, Checker]) -> Code:
+def _code(task: Task, submission: Submission, checkers: Mapping[str, Checker], text: str) -> Code:
     exercises = [checker.exercise for checker in checkers.values()]
     is_program = task.exercises[0].kind == "program"
     return Code(
         statements=() if is_program else submission.statements,
         program=submission.source.text if is_program else "",
+        source=text,
         functions=tuple(sorted(task.functions)),
         given=pickled(task.given),
         files={**submission.modules, **task.files},

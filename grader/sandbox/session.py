@@ -51,6 +51,7 @@ class Code(Struct, frozen=True, kw_only=True):
     helpers: tuple[Helper, ...] = ()
     adapter: str = ""  # functions through which the student's, of the same names, are called
     program: str = ""  # a whole program, in place of statements
+    source: str = ""  # the whole file, for tests that read it
 
 
 def order(name: str, *arguments: object) -> bytes:
@@ -156,7 +157,8 @@ class Session:
         code, fresh = self.code, self._process is None
         helpers = [(helper.id, helper.source, helper.names) for helper in code.helpers]
         modules = [name.removesuffix(".py") for name in code.files if name.endswith(".py")]
-        setup = (dict(code.given), [*code.functions], modules, helpers, code.adapter, code.program)
+        texts = code.adapter, code.program, code.source
+        setup = (dict(code.given), [*code.functions], modules, helpers, *texts)
         if fresh:
             try:
                 self._exchange(order("begin", *setup), Budget(SETUP_SECONDS))

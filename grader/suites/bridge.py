@@ -1,10 +1,10 @@
 """The conversation with the sandbox: a test's requests, and those that student code makes back."""
 
-import inspect
 import pickle
 import sys
 import threading
 from collections.abc import Callable
+from inspect import getsource
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -247,10 +247,15 @@ class Bridge(HostEnd):
     def refuse(self, what: str) -> None:
         self.meter.refuse(what)
 
+    def inspect(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        if function.__name__.startswith("getsource"):
+            self.meter.allows("source")
+        return self.request("inspect", function, tuple(kwargs), *args, *kwargs.values())
+
     def source_file(self) -> str:
         """A copy of the student's code, for a test that reads it. It cannot be imported."""
         path = self.files.scratch / "source" / f"{self.exercise.id}.txt"
-        source = self.request("inspect", inspect.getsource, (), StudentModule(""))
+        source = self.inspect(getsource, StudentModule(""))
         path.parent.mkdir(exist_ok=True)
         path.write_text(source, "utf-8", "replace")
         return str(path)

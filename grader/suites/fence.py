@@ -18,6 +18,7 @@ from typing import Any
 
 from grader.guest.mirrors import is_mirror
 from grader.suites.bridge import Bridge
+from grader.suites.stand_ins import StandIns
 
 # The positions of their paths, and of the folders that these may be relative to.
 _CHANGES = {
@@ -37,6 +38,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _CALLING_BACK = [
     f.__code__ for f in (Bridge.serve, Bridge.do_getattr, Bridge.do_setattr, Bridge.do_special)
 ]
+_PASSING_ON = (StandIns.on_file.__code__, StandIns.on_path.__code__)
 
 _bridges: list[Bridge] = []
 
@@ -131,7 +133,7 @@ def _package(frame: FrameType) -> str:
 
 def _caller(frame: FrameType | None) -> FrameType | None:
     """Whose call the standard library is answering. None if it is loading a module."""
-    while frame and _package(frame) in sys.stdlib_module_names:
+    while frame and (_package(frame) in sys.stdlib_module_names or frame.f_code in _PASSING_ON):
         if _package(frame) in _IMPORTING:
             return None
         frame = frame.f_back

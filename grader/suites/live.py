@@ -7,6 +7,7 @@ again only after a test has cost the process.
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from types import FunctionType, GeneratorType
 
 import pytest
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from grader.results import Verdict
 from grader.sandbox.interface import Budget, Stopped, verdict_of
 from grader.sandbox.session import Session
 from grader.suites import replay
+from grader.suites.bridge import Bridge
 from grader.suites.collection import Collection, Report
 from grader.suites.records import Outcome, Recording, Test
 from grader.suites.replay import Rehearsal
@@ -210,7 +212,8 @@ class _Run:
         following = next(filter(None, later), None)
         report = collection.run(item, following, rewind=independent, draws=test.draws)
         verdict = bridge.meter.verdict or _verdict(report, bridge.raised)
-        doubtful = bridge.meter.refused and verdict in (Verdict.WRONG, Verdict.ERROR)
+        is_failure = verdict in (Verdict.WRONG, Verdict.ERROR)
+        doubtful = is_failure and (bridge.meter.refused or _wants_a_real_function(bridge))
         return Verdict.NOT_GRADED if doubtful else verdict
 
 
@@ -219,6 +222,12 @@ def _item(collection: Collection, test: Test) -> pytest.Function | None:
     return collection.items.get(test.id) or collection.cases.get(
         (test.id.partition("[")[0], test.case)
     )
+
+
+def _wants_a_real_function(bridge: Bridge) -> bool:
+    """The mirror of a test's function passes `isinstance`, but its `type` is another."""
+    given = any(id(kind) in bridge.numbers for kind in (FunctionType, GeneratorType))
+    return given and replay.tests_exact_types(bridge.session)
 
 
 def _verdict(report: Report, raised: list[BaseException]) -> Verdict:

@@ -107,8 +107,10 @@ def _time_limits(
     """For each test that reads the clock, a duration that it refuses, if there is one."""
     limits: dict[str, float] = {}
     for seconds in _DURATIONS:
-        if timed - limits.keys():
-            failed = _run(exercise, session, exported, replace(plan, pretence=seconds)).failed
+        if left := timed - limits.keys():
+            draws = {id: d for id, d in plan.draws.items() if id in left or not plan.independent}
+            trial = replace(plan, draws=draws, pretence=seconds)
+            failed = _run(exercise, session, exported, trial).failed
             limits = dict.fromkeys(timed & failed.keys(), seconds) | limits
     return limits
 

@@ -65,3 +65,8 @@ class Recording(Struct, frozen=True, kw_only=True):
     importing: Norm = Norm()  # importing the files makes the transcript's first messages
     transcript: Transcript = Transcript()
     independent: bool = False  # no test leaves anything behind in the pytest files
+
+    @property
+    def reads_source(self) -> bool:
+        norms = (self.importing, *(test.norm for test in self.tests))
+        return any("source" in norm.liberties for norm in norms)

@@ -4,6 +4,7 @@ A test is a function of the replies that it gets. If they are the reference's, i
 replies (tuples, another tie-break, a common mistake), it ends as it did when pytest last got those.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -20,6 +21,7 @@ from grader.suites.records import Recording, Test, Transcript
 # A rehearsal that is much slower than the reference is given up: the live run will judge it.
 _SPARE_SECONDS = 0.1
 _SLOWER = 4
+_EXACT_TYPE = re.compile(r"\btype\(\w+\).{0,40}((Function|Lambda|Generator)Type|type\(lambda)")
 _REMEMBERED = (Verdict.PASSED, Verdict.WRONG, Verdict.ERROR)
 
 
@@ -90,6 +92,11 @@ def _known_failures(
     return failed if tuple(replies) == transcript.replies else None
 
 
+def tests_exact_types(session: Session) -> bool:
+    """As in `type(f) is FunctionType`. A failure of such code may be the proxy's doing."""
+    return any(_EXACT_TYPE.search(statement.source) for statement in session.code.statements)
+
+
 def rehearse(
     exercise: Exercise, recording: Recording, session: Session, budget: Budget
 ) -> Rehearsal:
@@ -110,7 +117,8 @@ def rehearse(
     except Stopped:
         pass
     got = tuple(replies)
-    if (failed := _known_failures(exercise, recording, got)) is not None:
+    failed = _known_failures(exercise, recording, got)
+    if failed is not None and not (failed and tests_exact_types(session)):
         budget.seconds -= seconds - trial.seconds
         return Rehearsal(failed)
     session.close()

@@ -6,6 +6,7 @@ not served: it must neither pass on nothing, nor fail for the proxy's sake.
 
 import inspect
 import math
+import os
 import signal
 import sys
 import threading
@@ -16,6 +17,7 @@ import unittest.case
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
@@ -41,6 +43,7 @@ _UNSERVED = {
 _UNSERVED_FUNCTIONS = (sys.settrace, sys.setprofile, sys.getrefcount, sys.getallocatedblocks)
 # A mirror of one of these is a real one. For an exception, it also decides what pytest does next.
 _KNOWN_HERE = (BaseException, *IMMUTABLE)
+_OF_PATHS = ("open", "read_text", "read_bytes", "exists", "is_file")
 _CALLABLES = (BuiltinFunctionType, FunctionType, type)
 
 
@@ -61,6 +64,7 @@ class StandIns:
             **{f: partial(self.check_size, f) for f in (math.factorial, math.comb, math.perm)},
             **{f: partial(self.assign, f) for f in (setattr, delattr)},
             **{f: partial(self.source_file, f) for f in (inspect.getfile, inspect.getsourcefile)},
+            **{f: partial(self.on_file, f) for f in (open, os.path.exists, os.path.isfile)},
             inspect.signature: self.signature,
             id: self.identity,
             isinstance: self.is_instance,
@@ -75,6 +79,7 @@ class StandIns:
             ThreadPoolExecutor.map: lambda *_, **__: self.unserved("threads"),
             threading.Thread.join: self.wait,
             Future.result: self.wait,
+            **{getattr(Path, name): self.on_path for name in _OF_PATHS},
             unittest.TestCase.assertIs: self.assert_is,
         }
 
@@ -109,7 +114,7 @@ class StandIns:
 
     def ask_there(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         if args and (is_mirror(args[0]) or is_student_module(args[0])):
-            return self.bridge.request("inspect", function, tuple(kwargs), *args, *kwargs.values())
+            return self.bridge.inspect(function, *args, **kwargs)
         if function.__module__ == "doctest":
             self.unserved("doctest")
         return function(*args, **kwargs)
@@ -131,6 +136,18 @@ class StandIns:
     def source_file(self, function: Callable[..., Any], value: Any) -> Any:
         ours = is_mirror(value) or is_student_module(value)
         return self.bridge.source_file() if ours else function(value)
+
+    def on_file(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        """A test may look for the student's file by its name, beside itself."""
+        path = args[0] if args else None
+        is_path = type(path) is str or issubclass(type(path), Path)
+        name = f"{self.bridge.exercise.id}.py"
+        if is_path and Path(str(path)).name == name and not os.path.exists(str(path)):
+            args = (Path(self.bridge.source_file()), *args[1:])
+        return function(*args, **kwargs)
+
+    def on_path(self, method: Any, *args: Any, **kwargs: Any) -> Any:
+        return self.on_file(method.__func__, method.__self__, *args, **kwargs)
 
     def is_instance(self, value: Any, kinds: Any) -> bool:
         return self.is_one_of(isinstance, value, kinds)

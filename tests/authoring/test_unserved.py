@@ -65,14 +65,15 @@ def test_a_subclass_of_dict_gets_full_marks(course, tmp_path):
     assert mark(course, tmp_path, code)["score"] == 2
 
 
-def test_code_that_the_proxy_refuses_gets_no_mark(course, tmp_path):
+@pytest.mark.parametrize("test", ["key.__code__.co_argcount", "type(key) is types.FunctionType"])
+def test_code_that_the_proxy_refuses_gets_no_mark(course, tmp_path, test):
     code = """
+        import types
         def tally(words, key):
-            if type(key).__name__ == "function":
-                assert key.__code__.co_argcount == 1
-            return {key(word): VALUE for word in words}
+            assert key == str.upper or TEST
+            return {key(word): 1 for word in words}
     """
-    report = mark(course, tmp_path, code.replace("VALUE", "1"))
+    report = mark(course, tmp_path, code.replace("TEST", test))
     (exercise,) = report["exercises"]
     assert (report["score"], exercise["verdict"]) == (None, "not_graded")
     assert "`test_json` cannot be run" in exercise["feedback"][0]["text"]
