@@ -16,16 +16,18 @@ from typing import Any
 from grader.course.records import Exercise
 from grader.i18n import Catalogue, Text
 from grader.results import Feedback
+from grader.submission.constructs import CONSTRUCTS, RECURSION, constructs_in, recursion_in
 from grader.submission.origins import MAIN, Program, Unit, _changed, read_at
 from grader.submission.pieces import targets
 from grader.submission.records import Statement, Submission
-from grader.submission.scopes import IMPORTS, Scope
+from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope
 
 _ = Catalogue("submission")
 
 _LOOKUPS = {"eval", "exec", "__import__", "import_module"}  # take code, or a module's name
 _GETTERS = {"getattr", "attrgetter", "methodcaller", "__getattribute__"}  # take an attribute's
 _NAMESPACES = {"globals", "vars", "__dict__", "__builtins__", "modules"}
+_WORDS = re.compile(r"\w+|[-+*/%<>=!&|^~@]+")
 _BUILT_IN_VALUES = (ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.JoinedStr)
 _BUILT_IN_TYPES = ("list", "dict", "set", "str", "sorted")
 
@@ -40,11 +42,13 @@ def omissions(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...
     if not exercise.must_use:
         return ()
     used = _Uses(submission, exercise).run(frozenset(exercise.must_use))
-    return tuple(
-        Feedback("error", _("This exercise must use `{name}`, and your code does not.", name=rule))
-        for rule in exercise.must_use
-        if rule not in used
-    )
+    return tuple(Feedback("error", _lack(rule)) for rule in exercise.must_use if rule not in used)
+
+
+def _lack(rule: str) -> Text:
+    if rule == RECURSION:
+        return _("This exercise must use recursion: a function has to call itself.")
+    return _("This exercise must use `{name}`, and your code does not.", name=rule)
 
 
 def _forbidden(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
@@ -59,12 +63,18 @@ def _forbidden(submission: Submission, exercise: Exercise) -> tuple[Feedback, ..
 
 
 def _message(rule: str) -> Text:
+    if rule == RECURSION:
+        return _("Recursion is not allowed in this exercise: no function may call itself.")
+    if rule == "for":
+        return _("`for` is not allowed in this exercise, even in a comprehension.")
     if rule.startswith("."):
         return _("The method `{name}` is not allowed in this exercise.", name=rule)
     return _("`{name}` is not allowed in this exercise.", name=rule)
 
 
 class _Search:
+    surely = True  # a doubtful use is none
+
     def __init__(self, submission: Submission, exercise: Exercise) -> None:
         self.exercise = exercise
         whole = exercise.kind == "program"
@@ -90,13 +100,19 @@ class _Search:
         for name in self.exercise.names:
             self.follow(MAIN, name, None, rules)
         while self.waiting:
-            if (step := self.waiting.pop()) not in self.seen:
-                self.seen.add(step)
-                self.scan(*step)
+            unit, open_rules = self.waiting.pop()
+            if not CONSTRUCTS.isdisjoint(open_rules) and self.is_trial(unit):
+                open_rules -= CONSTRUCTS
+            if (unit, open_rules) not in self.seen:
+                self.seen.add((unit, open_rules))
+                self.scan(unit, open_rules)
         own = {name for unit, _rules in self.seen for name in _own_attributes(unit)}
         for rule, line, sure in self.methods:
             if sure or rule[1:] not in own:
                 self.report(rule, line)
+        units = {unit for unit, rules in self.seen if RECURSION in rules}
+        if units and (start := recursion_in(units, surely=self.surely)):
+            self.report(RECURSION, start)
         return self.lines
 
     def report(self, rule: str, line: int) -> None:
@@ -113,7 +129,21 @@ class _Search:
             if star in self.program.modules and not self.program.sources(module, name):
                 self.follow(star, name, None, rules)
 
+    def is_trial(self, unit: Unit) -> bool:
+        """A loop that tries the functions out may well touch a global that they read."""
+        if isinstance(unit.node, DEFINITIONS) or not unit.binds.isdisjoint(self.exercise.names):
+            return False
+        return any(
+            isinstance(node, ast.Call) and _last_name(node.func) in self.exercise.names
+            for node, scope in unit.nodes
+            if scope.kind != "function"
+        )
+
     def scan(self, unit: Unit, rules: frozenset[str]) -> None:
+        for rule, line in constructs_in(unit) if rules & CONSTRUCTS else ():
+            if rule in rules:
+                self.report(rule, line)
+        named = rules - CONSTRUCTS
         plain = _built_in_variables(unit)
         called = {id(node.func) for node, _scope in unit.nodes if isinstance(node, ast.Call)}
         for node, scope in unit.nodes:
@@ -131,7 +161,7 @@ class _Search:
             for dotted in own:
                 module, name, *_rest = f"{dotted}.".split(".")
                 self.follow(module, name, None, rules)
-            for rule in rules:
+            for rule in named:
                 if not rule.startswith("."):
                     if any(self.matches(rule, name, unit) for name in origins.difference(own)):
                         self.report(rule, line)
@@ -174,7 +204,7 @@ class _Search:
             foreign = "getattr" not in kinds or bool(
                 self.program.origins(node.args[0], scope, unit) if node.args else ()
             )
-        words = {w for text in self.texts(arguments, scope, unit) for w in re.findall(r"\w+", text)}
+        words = {w for text in self.texts(arguments, scope, unit) for w in _WORDS.findall(text)}
         line = unit.offset + node.lineno
         for word in words if foreign else ():
             self.follow(unit.module, word, None, rules)
@@ -203,6 +233,8 @@ class _Search:
 class _Uses(_Search):
     """The same search, with the doubt the other way: it is a use that keeps the marks."""
 
+    surely = False
+
     def __init__(self, submission: Submission, exercise: Exercise) -> None:
         super().__init__(submission, exercise)
         self.earlier = {}  # a use inside an earlier exercise's function is a use
@@ -226,8 +258,10 @@ class _Uses(_Search):
         if (module, name, before, rules) in self.followed:
             return
         super().follow(module, name, before, rules)
+        asked = name in self.known and name not in self.exercise.names
         for rule, earlier in self.exercise.must_use.items():
-            if name in earlier:  # leaving it out there costs once
+            # Leaving it out of an earlier exercise costs once. A rule may also name that exercise.
+            if name in earlier or (asked and name == rule):
                 self.report(rule, 1)
         # What gives a global its value may be a function that nothing graded calls.
         setters = self.setters.get((module, name), [])
@@ -237,7 +271,7 @@ class _Uses(_Search):
             self.waiting += [(unit, rules) for unit in (setter, *callers)]
         sources = self.program.sources(module, name, before)
         values = [v for u in (*sources, *setters) for v, _scope in u.values.get((None, name), ())]
-        for rule in rules:
+        for rule in rules - CONSTRUCTS:
             stars = () if sources else self.program.stars[module]
             if any(_star_gives(star, name, rule) for star in stars) or any(
                 _leads_to(value, rule, module) for value in values if isinstance(value, str)
@@ -247,7 +281,7 @@ class _Uses(_Search):
     def scan(self, unit: Unit, rules: frozenset[str]) -> None:
         super().scan(unit, rules)
         if any(self.is_obscure(node, scope, unit) for node, scope in unit.nodes):
-            for rule in rules & self.mentioned:
+            for rule in (rules & self.mentioned) - CONSTRUCTS:
                 self.report(rule, 1)
 
     def is_obscure(self, node: ast.AST, scope: Scope, unit: Unit) -> bool:
