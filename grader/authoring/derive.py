@@ -7,7 +7,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from grader.authoring.draft import Draft, Keys, OneLine
+from grader.authoring.draft import Draft, Keys
 from grader.authoring.scaffold import Files
 from grader.authoring.trial import Trial
 from grader.checks.calls import Answer, Batch, Interrupted, read_answer, run_batch
@@ -21,7 +21,6 @@ from grader.sandbox.session import Session
 _ = Catalogue("authoring")
 
 SHORT = 60  # characters in an example's call, and in its result
-FEW_LINES = 5  # printed by an example
 
 
 def derive(draft: Draft) -> Files:
@@ -129,12 +128,12 @@ def _drawn(trial: Trial) -> Iterator[tuple[str, str, Answer]]:
 
 
 def _tidy(text: str) -> str:
-    """YAML has no plain way of writing spaces at the end of a line, and they do not count."""
-    return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n") + "\n"
+    """A YAML block is written without tabs, and without spaces at the end of a line."""
+    return "\n".join(line.rstrip() for line in text.expandtabs().splitlines()).strip("\n") + "\n"
 
 
 def _telling(examples: list[Keys]) -> Keys:
-    """The one that best shows the layout in a few lines. A longer text is written on one."""
+    """The one that best shows the layout in a few lines."""
 
     def lines(example: Keys) -> int:
         return int(example["prints"].count("\n"))
@@ -142,6 +141,4 @@ def _telling(examples: list[Keys]) -> Keys:
     best = min(abs(lines(example) - 3) for example in examples)
     alike = [example for example in examples if abs(lines(example) - 3) == best]
     alike = [example for example in alike if "-" not in example["call"]] or alike
-    example = alike[len(alike) // 3]
-    text = example["prints"]
-    return example | {"prints": OneLine(text) if lines(example) > FEW_LINES else text}
+    return alike[len(alike) // 3]

@@ -26,10 +26,6 @@ _ = Catalogue("authoring")
 Keys = dict[str, Any]
 
 
-class OneLine(str):
-    """A text that is written in quotes, with `\\n` for its line breaks."""
-
-
 def read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(_("`{path}` is larger than 4 MB. Use a smaller file.", path=path))
@@ -102,8 +98,8 @@ class _Dumper(yaml.SafeDumper):
     """Writes as an author would: paragraphs below a `|`, short lists and bounds on one line."""
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        style = '"' if isinstance(text, OneLine) else "|" if "\n" in text else None
-        return self.represent_scalar("tag:yaml.org,2002:str", str(text), style)
+        style = "|" if "\n" in text else None
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def represent_items(self, items: list[Any]) -> yaml.SequenceNode:
         short = all(isinstance(item, str) and item.isidentifier() for item in items)
@@ -121,6 +117,5 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_text)
-_Dumper.add_representer(OneLine, _Dumper.represent_text)
 _Dumper.add_representer(list, _Dumper.represent_items)
 _Dumper.add_representer(dict, _Dumper.represent_keys)

@@ -51,7 +51,7 @@ class Comparer:
     def agrees(self, got: Any, expected: Any, case: Case) -> bool:
         exercise = self.exercise
         if exercise.kind == "program":
-            return same_output(got, expected, exercise.tolerance)
+            return same_output(got, expected, exercise.tolerance, exercise.output)
         if same(got, expected, exercise.tolerance):
             return True
         got, expected = self.plain(got), self.plain(expected)
@@ -66,7 +66,7 @@ class Comparer:
             return False
 
     def prints_alike(self, got: Answer, expected: Answer) -> bool:
-        return same_text(got.output, expected.output, self.exercise.tolerance)
+        return same_text(got.output, expected.output, self.exercise.tolerance, self.exercise.output)
 
     def mark(self, got: Answer, expected: Answer, case: Case) -> Agreement:
         if got.error:

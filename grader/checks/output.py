@@ -1,16 +1,20 @@
-"""What a program or a function prints, compared without regard to white space and prompts.
+"""What a program or a function prints, compared without regard to prompts.
 
 A program's output is a list of texts: what was printed before each `input()`, then what came
-after the last. The prompt given to `input()` is not in it. A line with no letter or digit is a row
-of a drawing, whose shape does count. The stub's self-check has a copy of `_tokens`.
+after the last. The prompt given to `input()` is not in it. In every layout, a line with no letter
+or digit is a row of a drawing, whose shape counts. The stub's self-check has a copy of `_tokens`
+and of `differing_line`.
 """
 
 import re
 import unicodedata
-from itertools import groupby, islice, takewhile
+from itertools import dropwhile, groupby, islice, takewhile
+from operator import itemgetter, not_
 from typing import Any, NamedTuple
 
 from grader.checks.compare import same
+from grader.course.drawing import is_prose, is_text
+from grader.course.records import Layout
 from grader.guest.console import MAX_OUTPUT
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?|[^\W\d]+|\S")
@@ -21,9 +25,11 @@ def is_output(value: Any) -> bool:
     return type(value) is list and bool(value) and all(type(part) is str for part in value)
 
 
-def same_output(got: Any, expected: list[str], tolerance: float) -> bool:
+def same_output(got: Any, expected: list[str], tolerance: float, layout: Layout = "words") -> bool:
     if not is_output(got):
         return False
+    if layout != "words":
+        return _same_laid_out(got, expected, tolerance, layout)
 
     def equal(one: list[Any], other: list[Any]) -> bool:
         return same(one, other, tolerance)
@@ -47,9 +53,64 @@ def same_output(got: Any, expected: list[str], tolerance: float) -> bool:
     )
 
 
-def same_text(got: str, expected: str, tolerance: float) -> bool:
+def _same_laid_out(got: list[str], expected: list[str], tolerance: float, layout: Layout) -> bool:
+    def equal(text: str, due: str) -> bool:
+        return differing_line(text, due, tolerance, layout) is None
+
+    def before_prompt(text: str, due: str) -> str:
+        return "\n".join(rows_of(text, layout)[: len(rows_of(due, layout))])
+
+    whole = "".join(expected)
+    if equal("".join(got), whole) or equal(got[-1], whole):
+        return True
+    return (
+        len(got) == len(expected)
+        and equal(got[-1], expected[-1])
+        and all(equal(before_prompt(a, b), b) for a, b in zip(got, expected, strict=True))
+    )
+
+
+def same_text(got: str, expected: str, tolerance: float, layout: Layout) -> bool:
     """For a function. A text that filled the screen has lost its end, so it is never right."""
-    return len(got) < MAX_OUTPUT and same(_tokens(got), _tokens(expected), tolerance)
+    if len(got) >= MAX_OUTPUT:
+        return False
+    if got == expected:
+        return True
+    if layout == "words":
+        return same(_tokens(got), _tokens(expected), tolerance)
+    return differing_line(got, expected, tolerance, layout) is None
+
+
+def rows_of(text: str, layout: Layout) -> list[str]:
+    """Without what nobody can see: spaces that end a line, and empty lines round the text."""
+    rows = [row.rstrip() for row in unicodedata.normalize("NFC", text).rstrip().splitlines()]
+    return rows if layout == "exact" else list(dropwhile(not_, rows))
+
+
+def drawn_rows(expected: str, layout: Layout) -> list[bool]:
+    """For each row, whether its shape counts rather than its words."""
+    has_words = is_prose if layout == "drawing" else is_text
+    return [not (is_text(row) and has_words(row)) for row in rows_of(expected, layout)]
+
+
+def differing_line(got: str, expected: str, tolerance: float, layout: Layout) -> int | None:
+    """The first of `rows_of` that differs, or that only one of the texts has."""
+    theirs, ours = rows_of(got, layout), rows_of(expected, layout)
+    drawn = [] if layout == "exact" else drawn_rows(expected, layout)
+    pairs = zip(_shaped(theirs, drawn), _shaped(ours, drawn), strict=False)
+    for index, (one, other) in enumerate(pairs):
+        strict = layout == "exact" or drawn[index]
+        if one != other and (strict or not same(_tokens(one), _tokens(other), tolerance)):
+            return index
+    return None if len(theirs) == len(ours) else min(len(theirs), len(ours))
+
+
+def _shaped(rows: list[str], drawn: list[bool]) -> list[str]:
+    shaped: list[str] = []
+    for is_drawn, pairs in groupby(zip(rows, drawn, strict=False), itemgetter(1)):
+        block = [row for row, _drawn in pairs]
+        shaped += _shape([row.expandtabs() for row in block]) if is_drawn else block
+    return shaped + rows[len(shaped) :]
 
 
 class Place(NamedTuple):
@@ -76,17 +137,13 @@ def _place(text: str, count: int) -> Place | None:
 def _tokens(text: str) -> list[Any]:
     tokens: list[Any] = []
     lines = _SIGN_OF_ZERO.sub("", unicodedata.normalize("NFC", text)).splitlines()
-    for is_text, block in groupby(filter(str.strip, lines), _is_text):
-        if is_text:
+    for has_words, block in groupby(filter(str.strip, lines), is_text):
+        if has_words:
             found = _TOKEN.findall("\n".join(block))
             tokens += (_number(token) if token[0].isdecimal() else token for token in found)
         else:
             tokens += _shape([row.expandtabs() for row in block])
     return tokens
-
-
-def _is_text(line: str) -> bool:
-    return any(map(str.isalnum, line))
 
 
 def _shape(rows: list[str]) -> list[str]:

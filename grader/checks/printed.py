@@ -1,7 +1,8 @@
 """Two printed texts that differ, as a report shows them."""
 
-from grader.checks.output import Place, first_difference
+from grader.checks.output import Place, differing_line, first_difference, rows_of
 from grader.checks.show import MAX_SHOWN, WIDTH
+from grader.course.records import Layout
 from grader.i18n import Catalogue, Text
 
 _ = Catalogue("checks")
@@ -9,14 +10,46 @@ _ = Catalogue("checks")
 MAX_LINES = 20
 
 
-def compared(got: str, expected: str, tolerance: float) -> tuple[str, str, Text]:
+def compared(got: str, expected: str, tolerance: float, layout: Layout) -> tuple[str, str, Text]:
     """Each text round the place where they first differ, and what differs there."""
+    line = None if layout == "words" else differing_line(got, expected, tolerance, layout)
+    if line is not None and (found := _laid_out(got, expected, line, tolerance, layout)):
+        return found
     theirs, ours = first_difference(got, expected, tolerance)
     return (
         excerpt(got, theirs.line if theirs else len(got)),
         excerpt(expected, ours.line if ours else len(expected)),
         _where(got, expected, theirs, ours),
     )
+
+
+def _laid_out(
+    got: str, expected: str, line: int, tolerance: float, layout: Layout
+) -> tuple[str, str, Text] | None:
+    """None if the words tell more than the spaces and line breaks would."""
+    theirs, ours = rows_of(got, layout), rows_of(expected, layout)
+    if line >= min(len(theirs), len(ours)):
+        return None
+    same_ink = "".join(got.split()) == "".join(expected.split())
+    same_words = first_difference(got, expected, tolerance) == (None, None)
+    if not (same_ink or same_words or layout != "lines"):
+        return None
+    if (same_ink or same_words) and len(theirs) != len(ours):
+        what = _("The line breaks are not the ones expected.")
+    elif "".join(theirs[line].split()) == "".join(ours[line].split()):
+        what = _("The spaces are not the ones expected.")
+    else:
+        what = _("The text is not the one expected.")
+    shown = [[row.replace(" ", "·").replace("\t", "→") + "¶" for row in r] for r in (theirs, ours)]
+    text = _(
+        "{what} Line {n} is `{got}` instead of `{expected}`. Here `·` shows a space, and `¶` the "
+        "end of a line.",
+        what=what,
+        n=line + 1,
+        got=_cut(shown[0][line]),
+        expected=_cut(shown[1][line]),
+    )
+    return excerpt("\n".join(shown[0]), line), excerpt("\n".join(shown[1]), line), text
 
 
 def excerpt(text: str, line: int = 0) -> str:

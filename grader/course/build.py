@@ -9,6 +9,7 @@ from grader.cache import digest
 from grader.course import steps_spec
 from grader.course.definitions import definitions_in, imports_for, names_in
 from grader.course.document import Document, Key
+from grader.course.drawing import is_drawing
 from grader.course.expressions import parse, read_call, read_value
 from grader.course.fields import as_text
 from grader.course.records import (
@@ -19,6 +20,7 @@ from grader.course.records import (
     Exercise,
     Group,
     Judged,
+    Layout,
     Mistake,
     Solution,
 )
@@ -44,7 +46,7 @@ ONLY_FOR_CODE = (*CHECKS, "groups", "examples", "function", "defines", "uses", "
 NOT_FOR = {
     "function": ("calculation",),
     "program": ("calculation", "function", "defines", "tests", "uses"),
-    "calculation": ONLY_FOR_CODE,
+    "calculation": (*ONLY_FOR_CODE, "output"),
 }
 
 
@@ -99,6 +101,7 @@ class Builder:
             stub_imports=self._stub_imports(),
             examples=examples,
             printing=self._printing(examples),
+            output=self._output(examples),
             groups=groups,
             draws=spec.draws,
             requires=spec.requires,
@@ -231,6 +234,15 @@ class Builder:
             self.document.complain(("accept",), text)
         return printing
 
+    def _output(self, examples: tuple[Example, ...]) -> Layout:
+        spec = self.spec
+        texts = [example.prints for example in examples if example.prints is not None]
+        if spec.output and spec.kind == "function" and all(x.prints is None for x in spec.examples):
+            text = _("`output` is about what is printed. Give an example `prints`, or remove it.")
+            self.document.complain(("output",), text)
+        default: Layout = "drawing" if any(map(is_drawing, texts)) else "lines"
+        return spec.output or (default if texts else "words")
+
     def _groups(self) -> tuple[Group, ...]:
         spec = self.spec
         if spec.kind == "calculation":
@@ -263,6 +275,7 @@ class Builder:
             generate=self._generate((*key, "generate"), spec),
             tests=tuple(spec.tests),
             values_only=spec.values_only,
+            one_case=spec.one_case,
             line=self.document.line(key or ("generate",)),
         )
 

@@ -13,6 +13,7 @@ _ = Catalogue("course")
 
 Kind = Literal["function", "calculation", "program"]
 Judged = Literal["value", "output", "both"]  # of a call: what it returns, what it prints, or both
+Layout = Literal["words", "lines", "drawing", "exact"]  # what counts in a printed text
 
 
 class Call(Struct, frozen=True):
@@ -58,6 +59,7 @@ class Group(Struct, frozen=True, kw_only=True):
     generate: str | dict[str, str | Bounds] | None
     tests: tuple[str, ...]  # pytest files or node ids, relative to exercises/
     values_only: bool  # a changed argument does not fail this group
+    one_case: bool  # `verify` lets a value that only its tests state earn the points
     line: int
 
 
@@ -104,6 +106,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     stub_imports: tuple[str, ...]  # import lines that the signatures need
     examples: tuple[Example, ...]
     printing: dict[str, Judged]  # by callee, those whose output counts
+    output: Layout
     groups: tuple[Group, ...]
     draws: int  # generated inputs, shared between the groups that generate
     requires: str | None  # a precondition: an expression of the parameters
@@ -111,7 +114,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     accept: str | None  # like `figure` and `failure_figure`: "module.name" in exercises/
     accept_tuples: bool
     arguments: Literal["unchanged", "compared", "free"]
-    forbid: tuple[str, ...]  # "name" (a built-in, a function or a module) or ".method"
+    forbid: tuple[str, ...]  # a built-in, function or module; ".method"; a keyword or operator
     # Written likewise. Each with the earlier exercises' names that answer for it when called.
     must_use: dict[str, tuple[str, ...]]
     mistakes: tuple[Mistake, ...]

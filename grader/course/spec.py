@@ -13,6 +13,7 @@ from grader.course.fields import (
     Spec,
     text_or_mapping,
 )
+from grader.course.records import Layout
 from grader.course.steps_spec import CalculationSpec
 
 Language = Literal["en", "fr"]
@@ -87,6 +88,11 @@ class GroupSpec(ChecksSpec):
     points: Points = Field(description="Earned when every check of the group passes.")
     hint: Prose = Field("", description="Shown when a hidden case or a test of the group fails.")
     values_only: bool = Field(False, description="A changed argument does not fail this group.")
+    one_case: bool = Field(
+        False,
+        description="Its tests expect a single answer, which students cannot know. `verify` then "
+        "only remarks that this constant would earn the points.",
+    )
 
 
 class MistakeSpec(Spec):
@@ -149,6 +155,12 @@ class ExerciseSpec(ChecksSpec):
     tolerance: float = Field(
         1e-9, ge=0, description="Floats agree within it: absolute up to 1, relative above."
     )
+    output: Layout | None = Field(
+        None,
+        description="What counts in a printed text: its `words`; its `lines` too; also the spaces "
+        "that shape a `drawing` of letters or digits; or every character (`exact`). Default: "
+        "`words` for a program; for a function `lines`, or `drawing` if an example shows one.",
+    )
     accept: DottedName | None = Field(
         None,
         description="`module.function(answer, expected, *arguments)`, true for the other right "
@@ -161,12 +173,14 @@ class ExerciseSpec(ChecksSpec):
         "leaves them (a sort in place), or are not looked at.",
     )
     forbid: list[str] = Field(
-        [], description="Built-ins or modules (`sorted`, `sklearn`) and methods (`.sort`)."
+        [],
+        description="Built-ins or modules (`sorted`, `sklearn`), methods (`.sort`), keywords "
+        '(`for`, `while`), operators in quotes (`"**"`), and `recursion`.',
     )
     must_use: list[str] = Field(
         [],
-        description="Modules, functions and methods, written as in `forbid`, that the student's "
-        "code has to use. An import alone is not a use. Work that leaves one out earns nothing.",
+        description="What the student's code has to use, written as in `forbid`. "
+        "An import alone is not a use. Work that leaves one out earns nothing.",
     )
     mistakes: dict[Identifier, MistakeOrHint] = Field({}, description="Known mistakes, by name.")
     equivalent: dict[str, str] = Field(

@@ -49,16 +49,24 @@ def visible_failure(
         return Failure(call, None, expected, printed=answer.printed), (*feedback, *more)
     comparer = attempt.checker.comparer
     if not comparer.prints_alike(answer, due):
-        return Failure(call, *compared(answer.output, due.output, exercise.tolerance)), ()
+        return _misprinted(exercise, call, answer.output, due.output), ()
     plain, got = comparer.plain, _shown(exercise, case, answer)
     if mark is Agreement.CHANGED:
         printed = "" if case.judged == "output" else answer.printed
         return Failure(call, got, expected, _change(exercise, case, answer, due), printed), ()
+    if exercise.kind == "program" and exercise.output != "words" and is_output(answer.value):
+        # If the reference prints only at the end, what comes before is prompts.
+        parts = answer.value if any(due.value[:-1]) or not answer.value[-1] else answer.value[-1:]
+        return _misprinted(exercise, call, "".join(parts), "".join(due.value)), ()
     if exercise.kind == "program":
         return Failure(call, got, expected, _("The output is not the one expected.")), ()
     where = difference(plain(answer.value), plain(due.value), exercise.tolerance)
     figure = _figure(exercise, case, plain(answer.value), due.value)
     return Failure(call, got, expected, where, answer.printed, figure), ()
+
+
+def _misprinted(exercise: Exercise, call: str, got: str, expected: str) -> Failure:
+    return Failure(call, *compared(got, expected, exercise.tolerance, exercise.output))
 
 
 def _call(exercise: Exercise, case: Case) -> str:

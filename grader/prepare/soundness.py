@@ -114,7 +114,7 @@ def check_examples(comparer: Comparer, cases: Sequence[Case], prepared: Prepared
             got = error
         if not any(_agrees(exercise, got, stated) for stated in example.returns):
             problems.append(_contradiction(exercise, example, got))
-        if not same_text(answer.output, example.prints or "", exercise.tolerance):
+        if not same_text(answer.output, example.prints or "", exercise.tolerance, exercise.output):
             text = _(
                 "This example states that `{stated}` is printed, but the reference prints "
                 "`{got}`. Correct `prints`, or the reference.",
@@ -128,7 +128,7 @@ def check_examples(comparer: Comparer, cases: Sequence[Case], prepared: Prepared
 
 def _agrees(exercise: Exercise, got: Any, stated: Any) -> bool:
     if exercise.kind == "program":
-        return same_output(got, [stated], exercise.tolerance)
+        return same_output(got, [stated], exercise.tolerance, exercise.output)
     return same(got, stated, exercise.tolerance)
 
 

@@ -8,7 +8,7 @@ from grader.render.wording import _
 from grader.results import ExerciseResult, Failure, Feedback, Result, Source
 
 ANSI = {"good": 32, "partial": 33, "bad": 31, "idle": 39, "held": 35, "code": 36, "bold": 1}
-KIND_STYLES = {"error": "bad", "hint": "partial", "remark": "bold"}
+KIND_STYLES = {"error": "bad", "hint": "partial", "remark": "bold", "reason": "held"}
 
 
 def report_text(result: Result, lang: str, color: bool = False) -> str:
@@ -57,13 +57,15 @@ class Writer:
             yield f"{sign} {mark:<{width}}  {self._prose(group.title)}"
         if exercise.failure:
             yield from self._failure(exercise.failure)
-        yield from self.feedback(exercise.feedback)
+        yield from self.feedback(exercise.feedback, exercise)
 
-    def feedback(self, items: Iterable[Feedback]) -> Iterator[str]:
+    def feedback(
+        self, items: Iterable[Feedback], of: ExerciseResult | None = None
+    ) -> Iterator[str]:
         for item in items:
-            label = wording.labelled(wording.kind_label(item), self.lang)
+            label = wording.labelled(wording.kind_label(item, of), self.lang)
             first, *rest = self._prose(item.text).split("\n")
-            yield f"{self._paint(label, KIND_STYLES[item.kind])} {first}"
+            yield f"{self._paint(label, KIND_STYLES[wording.kind(item, of)])} {first}"
             yield from (f"  {line}" for line in rest)
             if where := one_line(wording.place(self.source, item.line)[self.lang]):
                 code = printable(wording.quoted(self.source, item.line))

@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from grader.checks.output import drawn_rows
 from grader.course.records import Course, Definition, Task
 from grader.render import statement
 from grader.render.pages import image_address, render
@@ -89,6 +90,8 @@ class _Writer:
             calls=bool(tried),
             programs=any(e.kind == "program" and e.examples for e in exercises),
             printing=any(e.printing for e in tried),
+            laid_out=any(e.output != "words" and e.examples for e in exercises),
+            drawn_rows=drawn_rows,
             statements=any(x.call.function is None for e in tried for x in e.examples),
             classes=any(d.kind == "class" for e in exercises for d in e.definitions),
             tuples=any(e.accept_tuples for e in tried),

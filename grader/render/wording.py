@@ -1,11 +1,12 @@
 """What every form of report says in the same words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from grader import results
+from grader.course.records import Exercise
 from grader.i18n import NO_TEXT, Catalogue, Text, number
 from grader.results import ExerciseResult, Feedback, GroupResult, Result, Source, Verdict
 
@@ -79,10 +80,42 @@ def no_total() -> Text:
     return _("There is no total yet: some of this work could not be graded. This is not a zero.")
 
 
-def kind_label(feedback: Feedback) -> Text:
+def kind(feedback: Feedback, exercise: ExerciseResult | None = None) -> str:
+    """Why there is no mark is a reason, and not an error of the student's."""
+    ungraded = exercise is not None and exercise.verdict is Verdict.NOT_GRADED
+    return "reason" if ungraded and feedback.kind == "error" else feedback.kind
+
+
+def kind_label(feedback: Feedback, exercise: ExerciseResult | None = None) -> Text:
     if feedback.kind == "error":
-        return _("Problem")
+        return _("Reason") if kind(feedback, exercise) == "reason" else _("Problem")
     return _("Hint") if feedback.kind == "hint" else _("Remark")
+
+
+def notices(exercise: Exercise, quote: str = "`") -> list[Text]:
+    """What students are told of the rules, in the statement and in the stub."""
+    found = []
+    if exercise.forbid:
+        found.append(_("Not allowed here: {names}.", names=_rules(exercise.forbid, quote)))
+    if exercise.must_use:
+        found.append(_("You must use: {names}.", names=_rules(exercise.must_use, quote)))
+    if exercise.output == "lines":
+        found.append(_("Line breaks count in what you print."))
+    elif exercise.output == "drawing":
+        found.append(_("Line breaks count in what you print, and so do the spaces of a drawing."))
+    elif exercise.output == "exact":
+        found.append(_("Every character that you print counts, spaces included."))
+    return found
+
+
+def _rules(rules: Iterable[str], quote: str) -> Text:
+    def named(rule: str) -> Text:
+        if rule == "for":
+            return _("{name} (comprehensions included)", name=quote + rule + quote)
+        return _("recursion") if rule == "recursion" else Text.same(quote + rule + quote)
+
+    texts = list(map(named, rules))
+    return Text(", ".join(text.en for text in texts), ", ".join(text.fr for text in texts))
 
 
 def labelled(label: Text, lang: str) -> str:

@@ -58,7 +58,7 @@ COURSE = {
     "    while ns:\n        table(ns.pop())\n",
     "exercises/tables.yaml": START
     + "uses: [table]\narguments: compared\ngenerate: {}\n"
-    + "examples: [{call: 'tables([1])', prints: 1 x 1 = 1 1 x 2 = 2 1 x 3 = 3}]",
+    + "examples: [{call: 'tables([1])', prints: 1 x 1 = 1 1 x 2 = 2 1 x 3 = 3}]\noutput: words",
     "exercises/pair.yaml": "title: T\nexercises: [table, tables]\n",
     "exercises/all.yaml": "title: T\nexercises: [table, tell, quiet, count, box]\n",
 }
@@ -87,7 +87,7 @@ def test_they_verify(course):
 RIGHT = """
 import sys
 def table(n):
-    text = "".join(f"{n}x{i}={float(n * i)}\\n\\n" for i in (1, 2, 3))
+    text = "".join(f"{n}x{i}={float(n * i)} \\n" for i in (1, 2, 3))
     sys.stdout.write(text)
     print("for me", file=sys.stderr)
     return text
@@ -99,7 +99,7 @@ def quiet(n):
     print("something else", n)
     return 2 * n
 def count(n):
-    print(*(f"{i + 1:20}" for i in range(n)))
+    print(*(f"{i + 1:20}" for i in range(n)), sep="\\n")
 class Box:
     def __init__(self, n): self.n = n
     def show(self): print("# " * self.n)
@@ -223,7 +223,8 @@ def test_new_derives_it(tmp_path, source, keys, generate):
     text = (tmp_path / "exercises/table.yaml").read_text("utf-8")
     found = yaml.safe_load(text)
     assert (found["examples"][0].keys(), found["generate"]) == (keys, generate)
-    assert len(text.splitlines()) <= 15
+    assert "prints: |" in text
+    assert len(text.splitlines()) - found["examples"][0]["prints"].count("\n") <= 15
 
 
 @pytest.mark.parametrize(
@@ -231,6 +232,7 @@ def test_new_derives_it(tmp_path, source, keys, generate):
     [
         ("examples: [{call: table(1), prints: a, also: [1]}]", "what it `returns` or `prints`"),
         ("examples: [{call: table(1), prints: a}]\naccept: own.any", "only prints"),
+        ("output: exact", "Give an example `prints`"),
     ],
 )
 def test_keys_that_would_have_no_effect(tmp_path, keys, words):

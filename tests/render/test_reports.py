@@ -116,6 +116,14 @@ def test_not_graded_is_a_zero_in_no_format():
     assert case.find(".//property[@name='score']").get("value") == ""
 
 
+def test_why_there_is_no_mark_is_not_told_as_the_students_error():
+    why = (Feedback("error", Text.same("A library is missing.")),)
+    held = result(exercise("a", Verdict.NOT_GRADED, None, feedback=why))
+    assert "Reason: A library is missing." in report_text(held, "en", False)
+    assert '<div class="message reason">' in report_html(held, "en")
+    assert "Problem" not in words(report_html(held, "en"))
+
+
 def test_junit_and_gradescope_carry_marks_and_explanations():
     suite = ElementTree.fromstring(report_junit(result(RIGHT, WRONG, HELD), "en"))[0]
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["3", "1", "1"]

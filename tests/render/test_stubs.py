@@ -132,7 +132,7 @@ def test_a_program_is_run_again_on_each_example(self_check):
     said = self_check(
         "double", "if __name__ == '__main__':\n    print(4 + int(input()))\n", typed="1\n"
     )
-    assert "got '9\\n'" in said
+    assert "printed:\n         9\n       expected:\n         10\n" in said
     assert "1 of 2" in said
 
 
