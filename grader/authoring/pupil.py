@@ -30,6 +30,12 @@ def pupil_file(task: Task, solution: Solution | None = None) -> str:
     return ast.unparse(ast.fix_missing_locations(ast.Module(body, []))) + "\n"
 
 
+def handed_in(task: Task, solution: Solution | None = None) -> str:
+    """As it is written if it can stand alone: a test may read its comments."""
+    first, *others = task.everything
+    return pupil_file(task, solution) if others else _source(first, solution)
+
+
 def _source(exercise: Exercise, solution: Solution | None) -> str:
     if exercise.calculation:
         return calculation.answer_file(exercise, solution)

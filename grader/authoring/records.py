@@ -34,6 +34,7 @@ def conditions_of(task: Task) -> list[str]:
     varies = bool(exercise.calculation and exercise.calculation.variant)
     applies = {
         REFERENCE: True,
+        "rules": bool(exercise.forbid),
         "examples": bool(exercise.examples),
         "also": bool(exercise.accept) and any(e.call.subscripts for e in exercise.examples),
         "alternatives": bool(exercise.alternatives),

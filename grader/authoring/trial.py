@@ -5,7 +5,7 @@ from functools import cached_property
 
 from grader import calculation
 from grader.api import Grader
-from grader.authoring.pupil import pupil_file
+from grader.authoring.pupil import handed_in
 from grader.checks.calls import Answer, Case, read_answer
 from grader.course.document import Document
 from grader.course.records import Call, Solution, Task
@@ -43,7 +43,7 @@ class Trial:
 
     def grade(self, solution: Solution | None = None, student: str = "") -> ExerciseResult:
         task = self.variants[student] if student else self.task
-        return self.hand_in(pupil_file(task, solution), student).exercises[-1]
+        return self.hand_in(handed_in(task, solution), student).exercises[-1]
 
     @cached_property
     def variants(self) -> dict[str, Task]:

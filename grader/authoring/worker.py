@@ -3,7 +3,7 @@
 import atexit
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from traceback import extract_tb
 
 from grader.api import Grader
@@ -14,6 +14,7 @@ from grader.authoring.conditions import (
     parts,
     repeatable,
     right,
+    rules,
     secrecy,
     wrong,
 )
@@ -28,6 +29,7 @@ _ = Catalogue("authoring")
 
 CONDITIONS: dict[str, Callable[[Trial], Iterator[Problem]]] = {
     REFERENCE: right.reference,
+    "rules": rules.rules,
     "examples": right.examples,
     "also": parts.also,
     "alternatives": right.alternatives,
@@ -39,6 +41,11 @@ CONDITIONS: dict[str, Callable[[Trial], Iterator[Problem]]] = {
     "variants": inputs.variants,
     "secrecy": secrecy.secrecy,
     "mutants": mutants.survivors,
+}
+REMARKS: dict[str, Callable[[Trial], Iterable[Problem]]] = {
+    REFERENCE: right.remarks,
+    "rules": rules.remarks,
+    "constants": wrong.remarks,
 }
 
 _graders: list[Grader] = []  # a process serves one course
@@ -81,7 +88,7 @@ def examine(
             raise
         problems.append(problem)
     found = tuple(dict.fromkeys(problems))
-    remarks = right.remarks(trial) if condition == REFERENCE and not found else ()
+    remarks = tuple(REMARKS[condition](trial)) if condition in REMARKS and not found else ()
     seconds = time.perf_counter() - start
     return Finding(id, condition, status if found else "passed", found, seconds, remarks)
 

@@ -84,6 +84,7 @@ add(
     "def f(n: int):\n    return 1 / n\n",
     ("reference", f"{REFERENCE}:2", "ZeroDivisionError"),
 )
+add("idle_rule", DRAWN + "forbid: [sortd]", expect=("rules", f"{YAML}:5", "mean `sorted`?"))
 add(
     "against_its_rule",
     DRAWN + "forbid: [abs]",

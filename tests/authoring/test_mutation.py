@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from grader.authoring.grouping import merged
+from grader.authoring.grouping import _Merger
 from grader.authoring.mutation import mutants
 from grader.course.records import Solution
 
@@ -63,5 +63,9 @@ def test_keys_of_long_lines_are_short_and_distinct():
 
 
 def test_weak_tests_are_merged_with_each_other_first():
+    def merged(tests, failures):
+        uses = {test: {"f"} for test in tests}
+        return [share.tests for share in _Merger(tests, failures, uses).shares()]
+
     assert merged(list("abcd"), [set("abc"), set("bcd")]) == [["a", "d"], ["b"], ["c"]]
     assert merged(list("ab"), [set("b"), set()]) == [["a", "b"]]

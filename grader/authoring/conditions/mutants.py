@@ -5,13 +5,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any
+from typing import Any, get_args
 
 from grader.authoring.mutation import Mutant, mutants
 from grader.authoring.pupil import pupil_file
 from grader.authoring.trial import Trial, with_code
+from grader.checks.calls import Answer, read_answer
 from grader.checks.code import solution_code
-from grader.course.records import Solution
+from grader.checks.output import is_output, same_output, same_text
+from grader.course.records import Layout, Solution
 from grader.errors import CourseError, Problem
 from grader.i18n import Catalogue, Text
 from grader.judge.attempt import Attempt
@@ -49,10 +51,47 @@ def _survivor(trial: Trial, mutant: Mutant, reason: Text) -> Problem:
         "Add a check that it fails. If it is right too, say why in `{file}`:",
         file=trial.exercise.path,
     )
+    if layout := _layout_that_tells(trial, mutant.solution):
+        remedy = _(
+            "It changes only the layout of what is printed. If that matters, write "
+            "`output: {layout}`. If it does not, say why in `{file}`:",
+            layout=layout,
+            file=trial.exercise.path,
+        )
     key = json.dumps(mutant.key, ensure_ascii=False)
     entry = Text(f"  {key}: {reason.en}", f"  {key}: {reason.fr}")
     whole = with_code(text, mutant.diff, remedy, "equivalent:", entry)
     return Problem(mutant.solution.path, mutant.line, whole)
+
+
+def _layout_that_tells(trial: Trial, solution: Solution) -> Layout | None:
+    """The most lenient `output` under which this mutant would lose marks."""
+    exercise = trial.exercise
+    if not (exercise.printing or exercise.kind == "program"):
+        return None
+    checker = trial.checker
+    with Session(checker.sandbox, solution_code(exercise, solution, checker.helpers)) as session:
+        attempt = Attempt(checker, session).run()
+        lines = (*attempt.lines, *attempt.hidden_lines)
+    due = (*checker.visible.lines, *checker.hidden.lines)
+    pairs = [(read_answer(a), read_answer(b)) for a, b in zip(lines, due, strict=False) if a != b]
+    layouts: tuple[Layout, ...] = get_args(Layout)
+    for layout in layouts[layouts.index(exercise.output) + 1 :]:
+        if layout == "drawing" and any(_ink(got) != _ink(expected) for got, expected in pairs):
+            continue  # `2.0` for `2` is no matter of shape
+        if not all(
+            same_output(got.value, expected.value, exercise.tolerance, layout)
+            if exercise.kind == "program"
+            else same_text(got.output, expected.output, exercise.tolerance, layout)
+            for got, expected in pairs
+        ):
+            return layout
+    return None
+
+
+def _ink(answer: Answer) -> str:
+    parts = answer.value if is_output(answer.value) else [answer.output]
+    return "".join("".join(parts).split())
 
 
 def _code_survives(trial: Trial, solution: Solution) -> bool:

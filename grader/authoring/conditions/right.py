@@ -8,13 +8,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from grader.authoring.pupil import is_future, pupil_file
+from msgspec.structs import replace
+
+from grader.authoring.conditions.rules import flaw
+from grader.authoring.pupil import handed_in, is_future, pupil_file
 from grader.authoring.trial import Trial, mark, what_failed, with_code
 from grader.checks.show import show
 from grader.course.records import Solution
 from grader.errors import Problem
-from grader.i18n import Catalogue
-from grader.results import Verdict
+from grader.i18n import Catalogue, Text
+from grader.results import ExerciseResult, Verdict
+from grader.submission import File, read
+from grader.submission.rules import omissions
 
 _ = Catalogue("authoring")
 
@@ -34,7 +39,7 @@ def reference(trial: Trial) -> Iterator[Problem]:
         if not exercise.calculation:
             recording = trial.grader.checker(exercise).prepared.recording
             yield from recording.problems if recording else ()
-    for result in trial.hand_in(pupil_file(trial.task)).exercises:
+    for result in trial.hand_in(handed_in(trial.task)).exercises:
         if result.verdict is Verdict.PASSED:
             continue
         if trial.task.is_assignment:
@@ -47,11 +52,42 @@ def reference(trial: Trial) -> Iterator[Problem]:
             yield trial.problem(with_code(text, what_failed(result)), "exercises")
         else:
             text = _(
-                "Handed in by a student, the reference gets {mark}. It must obey `forbid`, and "
-                "always give the same answers.",
+                "Handed in by a student, the reference gets {mark}. {cause}",
                 mark=mark(result),
+                cause=_cause(trial, result),
             )
             yield trial.in_solution(trial.exercise.reference, with_code(text, what_failed(result)))
+            yield from _misspelt_demands(trial, result)
+
+
+def _cause(trial: Trial, result: ExerciseResult) -> Text:
+    if result.verdict is Verdict.FORBIDDEN:
+        if _left_out(trial):
+            return _("It leaves out what `must_use` demands. Correct one of them.")
+        return _("It uses what `forbid` rules out. Correct one of them.")
+    if result.verdict in (Verdict.TIMEOUT, Verdict.MEMORY):
+        return _("It needs too much time or memory. Use smaller inputs, or raise `seconds`.")
+    if trial.exercise.test_files and not result.failure:
+        return _(
+            "It passes this test as a module, but not as a student's file, whose trial code may "
+            "be skipped. Name in `defines` the variables that the test reads. Remove a test that "
+            "needs trial code, or that does not always give the same result. With `uses`, the "
+            "references are joined here without their comments."
+        )
+    return _("It must always give the same answers, and need none of its trial code.")
+
+
+def _left_out(trial: Trial) -> list[str]:
+    file = File(f"{trial.task.id}.py", handed_in(trial.task).encode())
+    submission, exercise = read([file], trial.task), trial.exercise
+    alone = {rule: replace(exercise, must_use={rule: x}) for rule, x in exercise.must_use.items()}
+    return [rule for rule, demanding in alone.items() if omissions(submission, demanding)]
+
+
+def _misspelt_demands(trial: Trial, result: ExerciseResult) -> Iterator[Problem]:
+    for rule in _left_out(trial) if result.verdict is Verdict.FORBIDDEN else ():
+        if text := flaw(trial, rule):
+            yield trial.problem(text, "must_use", list(trial.exercise.must_use).index(rule))
 
 
 def examples(trial: Trial) -> Iterator[Problem]:
