@@ -29,10 +29,11 @@ def _is_word(letters: str) -> bool:
 
 def is_drawing(text: str) -> bool:
     lines = [line.expandtabs().rstrip() for line in text.splitlines() if line.strip()]
+    has_signs = any(not is_text(a + b) for a, b in pairwise(lines))
     lines = [line for line in lines if not is_prose(line)]
     rows = dedent("\n".join(filter(is_text, lines))).splitlines()
     if len(lines) < 2 or not rows:
-        return False
+        return has_signs  # another call may be asked to draw it with a letter
     if not re.search(r"\d", text := "\n".join(rows)) and all(
         len(set(word)) == 1 for word in _WORD.findall(text)
     ):

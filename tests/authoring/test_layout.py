@@ -17,6 +17,7 @@ from tests.helpers import check, run, write_files
     [
         "XXX\nX X\nXXX",
         "oo\noo",
+        "###\n# #\n###",
         "A square:\n111\n1 1\n111",
         "ABCD\nA  D\nABCD",
         "  A\n ABA\nABCBA",
@@ -49,6 +50,7 @@ def test_a_drawing(text):
         "1\t10\n100\t2",
         " 9 ***\n10\n11 *",
         "Hello",
+        "-----\nHello\n-----",
     ],
 )
 def test_no_drawing(text):
