@@ -23,7 +23,6 @@ class Cheat(Struct, frozen=True):
     shown: str  # the one statement that it amounts to
     code: str
     argument: int | None = None  # the one that goes in the `{}` of `code`
-    secret: bool = False  # a value that only the hidden tests state
 
 
 def cheats(trial: Trial) -> list[Cheat]:
@@ -37,11 +36,7 @@ def cheats(trial: Trial) -> list[Cheat]:
         return [*prints, Cheat("print(input())", "print(typed)")]
     suites = [ast.parse((exercise.folder / name).read_bytes()) for name in exercise.test_files]
     distinct = {show(value, 10**6): value for value in (*_USUAL, *values, *_literals(suites))}
-    plain = {show(value, 10**6) for value in (*_USUAL, *values)}
-    found = [
-        Cheat(f"return {show(v, 60)}", f"return {_code(v)}", secret=text not in plain)
-        for text, v in distinct.items()
-    ]
+    found = [Cheat(f"return {show(v, 60)}", f"return {_code(v)}") for v in distinct.values()]
     found += dict.fromkeys(_printer(answer) for answer in answers if answer.output)
     functions = [f for d in exercise.definitions for f in (d, *d.members) if f.kind == "function"]
     longest = max(

@@ -39,9 +39,8 @@ def groups_for(trial: Trial) -> Keys:
     recording = trial.checker.prepared.recording
     assert recording
     tests = list(dict.fromkeys(_function(test.id) for test in recording.tests))
-    tried = {c: _failing(trial, recording, solution_for(trial, c)) for c in cheats(trial)}
-    failures = [_failing(trial, recording, Solution("stub", trial.stub_source)), *tried.values()]
-    secrets = [failed for cheat, failed in tried.items() if cheat.secret and failed]
+    tried = [_failing(trial, recording, solution_for(trial, cheat)) for cheat in cheats(trial)]
+    failures = [_failing(trial, recording, Solution("stub", trial.stub_source)), *tried]
     weak = any(failed and not failed.issuperset(tests) for failed in failures)
     callers = {n: _failing(trial, recording, s) for n, s in _probes(trial)} if weak else {}
     uses = {test: {name for name in callers if test in callers[name]} for test in tests}
@@ -54,7 +53,7 @@ def groups_for(trial: Trial) -> Keys:
             "title": title.replace("_", " ").capitalize(),
             "points": len(share.tests),
             "tests": sorted(share.checks, key=tests.index),
-        } | ({"one_case": True} if any(f.isdisjoint(share.checks) for f in secrets) else {})
+        }
     return groups
 
 

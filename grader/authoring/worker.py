@@ -45,7 +45,6 @@ CONDITIONS: dict[str, Callable[[Trial], Iterator[Problem]]] = {
 REMARKS: dict[str, Callable[[Trial], Iterable[Problem]]] = {
     REFERENCE: right.remarks,
     "rules": rules.remarks,
-    "constants": wrong.remarks,
 }
 
 _graders: list[Grader] = []  # a process serves one course

@@ -275,7 +275,6 @@ class Builder:
             generate=self._generate((*key, "generate"), spec),
             tests=tuple(spec.tests),
             values_only=spec.values_only,
-            one_case=spec.one_case,
             line=self.document.line(key or ("generate",)),
         )
 

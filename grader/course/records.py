@@ -59,7 +59,6 @@ class Group(Struct, frozen=True, kw_only=True):
     generate: str | dict[str, str | Bounds] | None
     tests: tuple[str, ...]  # pytest files or node ids, relative to exercises/
     values_only: bool  # a changed argument does not fail this group
-    one_case: bool  # `verify` lets a value that only its tests state earn the points
     line: int
 
 

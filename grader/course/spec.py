@@ -88,11 +88,6 @@ class GroupSpec(ChecksSpec):
     points: Points = Field(description="Earned when every check of the group passes.")
     hint: Prose = Field("", description="Shown when a hidden case or a test of the group fails.")
     values_only: bool = Field(False, description="A changed argument does not fail this group.")
-    one_case: bool = Field(
-        False,
-        description="Its tests expect a single answer, which students cannot know. `verify` then "
-        "only remarks that this constant would earn the points.",
-    )
 
 
 class MistakeSpec(Spec):

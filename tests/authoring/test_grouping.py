@@ -37,19 +37,8 @@ def test_only_tests_of_the_same_functions_share_points(made):
         (2, ["one", "two"]),
         (1, ["one", "round_trip"]),
     ]
-    assert [g.get("one_case") for g in groups] == [True, None, None]
-    assert "[constants]" not in done.stdout and "that `bonus` expects" in done.stdout
-
-
-def test_one_case_does_not_excuse_an_easy_guess(tmp_path):
-    files = {
-        "exercises/odd.yaml": "title: T\nstatement: S\n"
-        "groups: {a: {title: A, points: 1, one_case: true, tests: [test_odd.py]}}",
-        "exercises/test_odd.py": "from odd import odd\ndef test_it(): assert odd(3) == True",
-        "solutions/odd.py": "def odd(n): return n % 2 == 1",
-    }
-    done = run("verify", cwd=write_files(tmp_path, files))
-    assert "[constants] The constant answer `return True`" in done.stdout
+    assert done.stdout.count("[constants]") == 1
+    assert "`return -11` gets 1/4, from `bonus`" in done.stdout
 
 
 @pytest.mark.parametrize("work", [ENCODE + DECODE, ENCODE + BONUS])

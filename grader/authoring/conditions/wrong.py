@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from grader.authoring.cheats import cheats, solution_for
 from grader.authoring.trial import Trial, mark, what_failed, with_code
 from grader.calculation.working import key_of
@@ -67,30 +65,12 @@ def _only_prints(trial: Trial) -> bool:
 
 
 def _code(trial: Trial) -> Iterator[tuple[Text, ExerciseResult]]:
-    excused = {group.id for group in trial.exercise.groups if group.one_case}
     for cheat in cheats(trial):
-        ignored = excused if cheat.secret else set()
         # Knowing the examples can only help, so one run clears both ways of cheating.
         learnt = trial.grade(solution_for(trial, cheat, by_heart=True))
         if learnt.score and (plain := trial.grade(solution_for(trial, cheat))).score:
-            yield _("The constant answer `{code}`", code=cheat.shown), _without(plain, ignored)
-        text = _("Hard-coding the public examples, then `{code}`,", code=cheat.shown)
-        yield text, _without(learnt, ignored)
-
-
-def _without(result: ExerciseResult, groups: set[str]) -> ExerciseResult:
-    return replace(result, groups=tuple(g for g in result.groups if g.id not in groups))
-
-
-def remarks(trial: Trial) -> Iterator[Problem]:
-    for group in trial.exercise.groups:
-        if group.one_case:
-            text = _(
-                "A function that always gives the answer that `{id}` expects would earn its "
-                "points. Add a case with another answer, then remove `one_case`.",
-                id=group.id,
-            )
-            yield trial.problem(text, "groups", group.id, "one_case")
+            yield _("The constant answer `{code}`", code=cheat.shown), plain
+        yield _("Hard-coding the public examples, then `{code}`,", code=cheat.shown), learnt
 
 
 def _calculations(trial: Trial) -> Iterator[tuple[Text, ExerciseResult]]:
