@@ -18,7 +18,14 @@ from grader.suites.missing import Missing
 
 # Their objects (marks, fixtures, strategies, hints) carry nothing from one test to the next.
 _INERT = ("_pytest", "pytest", "hypothesis", "typing", "__future__", "logging", "dataclasses")
-_BOOKKEEPING = ("_class_cleanups", "_classSetupFailed", "tearDown_exceptions", "_abc_impl")
+_BOOKKEEPING = (
+    "__",
+    "_hypothesis",
+    "_class_cleanups",
+    "_classSetupFailed",
+    "tearDown_exceptions",
+    "_abc_impl",
+)
 _CACHED = type(cache(int))
 
 
@@ -58,7 +65,7 @@ class _Fingerprint(pickle.Pickler):
 
 
 def _public(space: Any) -> list[tuple[str, Any]]:
-    return [(k, v) for k, v in space.items() if k[:2] != "__" and k not in _BOOKKEEPING]
+    return [(k, v) for k, v in space.items() if not k.startswith(_BOOKKEEPING)]
 
 
 def fingerprint(importer: Importer, parameters: Iterable[Any]) -> bytes | None:

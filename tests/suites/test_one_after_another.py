@@ -79,3 +79,14 @@ def test_a_real_interruption_still_stops_the_grader(any_sandbox, tmp_path):
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_what_hypothesis_notes_on_a_test_does_not_cost_the_shortcuts(any_sandbox, tmp_path):
+    tests = """
+        from hypothesis import given, settings, strategies
+        import work
+        @settings(max_examples=5)
+        @given(strategies.integers())
+        def test_it(n): assert work.f(n) == [1]
+    """
+    assert Suite(tmp_path, any_sandbox, REFERENCE, {"test_it.py": tests}).recording.independent
