@@ -1,7 +1,9 @@
 """The keywords and operators that a rule may name, and recursion."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -51,14 +53,21 @@ _NODES: dict[str, tuple[type, ...]] = {
     ">=": (ast.GtE,),
 }
 _RULES = {kind: rule for rule, kinds in _NODES.items() for kind in kinds}
+_FORMAT = re.compile(r"""\b(\w++)(?:: ?str)? *+=[ (]*+[rf]?["'][^%\n]{0,200}%""")
 CONSTRUCTS = frozenset((*_NODES, RECURSION))
 
 _Function = tuple[str, Scope | None, str]  # its module, the scope that holds it, its name
 
 
-def constructs_in(unit: Unit) -> Iterator[tuple[str, int]]:
+@lru_cache(maxsize=1)
+def formats_in(source: str) -> frozenset[str]:
+    """The variables that are given a text such as `"%d"`."""
+    return frozenset(_FORMAT.findall(source))
+
+
+def constructs_in(unit: Unit, formats: frozenset[str]) -> Iterator[tuple[str, int]]:
     """Each keyword and operator, with its line."""
-    idle = {id(x) for node, _scope in unit.nodes for x in _no_work(node)}
+    idle = {id(x) for node, _scope in unit.nodes for x in _no_work(node, formats)}
     for node, _scope in unit.nodes:
         kinds = [node, getattr(node, "op", None), *getattr(node, "ops", ())]
         found = [_RULES[type(kind)] for kind in kinds if type(kind) in _RULES]
@@ -68,10 +77,14 @@ def constructs_in(unit: Unit) -> Iterator[tuple[str, int]]:
             yield from ((rule, unit.offset + node.lineno) for rule in found)
 
 
-def _no_work(node: ast.AST) -> list[ast.AST]:
+def _no_work(node: ast.AST, formats: frozenset[str]) -> list[ast.AST]:
     """What only looks like a use: `int | None`, `"%d" % n`, and the test for `__main__`."""
     match node:
         case ast.BinOp(ast.Constant(str()) | ast.JoinedStr(), ast.Mod()):
+            return [node]
+        case ast.BinOp(ast.Name(name) | ast.Attribute(attr=name), ast.Mod()) if name in formats:
+            return [node]
+        case ast.BinOp(_, ast.Mod(), ast.Tuple() | ast.Dict()):
             return [node]
         case ast.If(ast.Compare(ast.Name("__name__"))):
             return [node, node.test]

@@ -16,7 +16,13 @@ from typing import Any
 from grader.course.records import Exercise
 from grader.i18n import Catalogue, Text
 from grader.results import Feedback
-from grader.submission.constructs import CONSTRUCTS, RECURSION, constructs_in, recursion_in
+from grader.submission.constructs import (
+    CONSTRUCTS,
+    RECURSION,
+    constructs_in,
+    formats_in,
+    recursion_in,
+)
 from grader.submission.origins import MAIN, Program, Unit, _changed, read_at
 from grader.submission.pieces import targets
 from grader.submission.records import Statement, Submission
@@ -87,6 +93,7 @@ class _Search:
             for id in exercise.uses
             for name in submission.names.get(id, ())
         }
+        self.text = submission.source.text
         self.lines: dict[str, int] = {}
         self.methods: list[tuple[str, int, bool]] = []  # rule, line, whether surely not their own
         self.followed: set[tuple[str, str, int | None, frozenset[str]]] = set()
@@ -140,7 +147,7 @@ class _Search:
         )
 
     def scan(self, unit: Unit, rules: frozenset[str]) -> None:
-        for rule, line in constructs_in(unit) if rules & CONSTRUCTS else ():
+        for rule, line in constructs_in(unit, formats_in(self.text)) if rules & CONSTRUCTS else ():
             if rule in rules:
                 self.report(rule, line)
         named = rules - CONSTRUCTS

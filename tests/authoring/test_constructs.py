@@ -49,6 +49,7 @@ def grade(folder):
         ("loops", "def f(n):\n    'for, while'  # lambda\n    return sum(range(n + 1))"),
         ("signs", LOOP),
         ("signs", "def f(*n, **k): return int('%d' % sum([*range(n[0] + 1)], **k))"),
+        ("signs", "FORM = '%d'\ndef f(n): return int(FORM % sum(range(n + 1)))"),
         ("signs", "def f(n):\n    f = sum(range(n + 1))\n    return f"),
         (
             "signs",

@@ -58,3 +58,18 @@ def test_the_reference_is_handed_in_with_its_comments(tmp_path):
     write_files(tmp_path, files | {"a.py": ENCODE.replace("\n", "  # shift\n")})
     done = run("new", "codes", "--solution", "a.py", "--tests", "test_codes.py", cwd=tmp_path)
     assert "Verified: 1." in done.stdout, done.stdout
+
+
+def test_a_test_of_the_source_goes_with_the_function_that_it_reads(tmp_path):
+    test = """
+        import inspect
+        from codes import decode, encode
+        def test_encode(): assert [encode(1), encode(2)] == [11, 12]
+        def test_decode(): assert [decode(11), decode(12)] == [1, 2]
+        def test_no_sum(): assert "sum(" not in inspect.getsource(encode)
+    """
+    files = {"exercises/.keep": "", "solutions/.keep": "", "test_codes.py": test}
+    write_files(tmp_path, files | {"a.py": ENCODE + DECODE})
+    run("new", "codes", "--solution", "a.py", "--tests", "test_codes.py", cwd=tmp_path)
+    file = write_files(tmp_path / "pupil", {"codes.py": DECODE}) / "codes.py"
+    assert check(file, "--course", tmp_path, "--exercise", "codes")["score"] == 1

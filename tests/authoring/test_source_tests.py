@@ -1,5 +1,7 @@
 """Tests that read the student's file get what the student wrote: all of it, and nothing else."""
 
+import textwrap
+
 import pytest
 
 from tests.helpers import check, run, write_files
@@ -71,10 +73,23 @@ def test_comments_and_trials_are_seen(course, tmp_path, sandbox_name, code, grou
     assert lost(course, tmp_path / "least.py", sandbox_name) == groups
 
 
-@pytest.mark.parametrize("lang", ["en", "fr"])
-def test_the_stubs_own_words_are_not(course, tmp_path, sandbox_name, lang):
+def commented_out(stub):
+    work, marker, rest = stub.partition("if __name__")
+    return work + textwrap.indent(marker + rest, "# ")
+
+
+@pytest.mark.parametrize(
+    ("lang", "edit"),
+    [
+        ("en", str),
+        ("fr", str),
+        ("en", commented_out),
+        ("en", lambda stub: stub.replace("# grader: self-check", "")),
+    ],
+)
+def test_the_stubs_own_words_are_not(course, tmp_path, sandbox_name, lang, edit):
     run("stub", "least", "--course", course, "--out", tmp_path, "--lang", lang)
-    stub = (tmp_path / "least.py").read_text(encoding="utf-8")
+    stub = edit((tmp_path / "least.py").read_text(encoding="utf-8"))
     assert "sorted" in stub
     work = f"    return min(values)\n# Author: Eleve A\n{TRIAL}"
     write_files(tmp_path, {"least.py": stub.replace("    ...\n", work, 1).encode()})
