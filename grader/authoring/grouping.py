@@ -44,7 +44,8 @@ def groups_for(trial: Trial) -> Keys:
     weak = any(failed and not failed.issuperset(tests) for failed in failures)
     callers = {n: _failing(trial, recording, s) for n, s in _probes(trial)} if weak else {}
     uses = {test: {name for name in callers if test in callers[name]} for test in tests}
-    uses = {test: called or _named(trial, test) for test, called in uses.items()}
+    probed = {name.partition(".")[0] for name in callers}
+    uses = {test: called or _named(trial, test) & probed for test, called in uses.items()}
     groups: Keys = {}
     for share in _Merger(tests, failures, uses).shares():
         names = [_name(test) for test in share.tests]
@@ -137,7 +138,7 @@ def _named(trial: Trial, test: str) -> set[str]:
     tree = ast.parse((trial.exercise.folder / file).read_bytes())
     bodies = (n for n in ast.walk(tree) if isinstance(n, FUNCTIONS) and n.name == name)
     words = (getattr(n, "id", "") or getattr(n, "attr", "") for b in bodies for n in ast.walk(b))
-    return set(words).intersection(trial.exercise.names)
+    return set(words)
 
 
 def _failing(trial: Trial, recording: suites.Recording, solution: Solution) -> set[str]:

@@ -45,7 +45,7 @@ class Files:
         self.data: set[Path] = set()  # files of the course, which are only copied in
         self.sent: dict[str, bytes] = {}
         self.made: list[Path] = []  # by the test, outside its own folder
-        self.emptied = False
+        self.emptied = self.listable = False
         self.home = scratch / "home"
         self.kept: dict[Path, bytes] = {}  # what `home` came with
         self.named: set[str] = set()  # in `home`
@@ -61,7 +61,7 @@ class Files:
     def clear(self, meter: Meter) -> None:
         self.meter = meter
         self.folder, self.data, self.sent, self.named = None, set(), {}, set()
-        self.emptied = False
+        self.emptied = self.listable = False
 
     @property
     def in_use(self) -> bool:
@@ -105,6 +105,7 @@ class Files:
             self.folder = next(filter(os.path.isdir, (path, *path.parents)))
             inside = path.relative_to(self.folder).parts
             self.named.update(filter(self.may_cross, inside))
+            self.listable |= not inside
             return "/".join((MARK, *inside, *[""] * text.endswith(("/", os.sep))))
         is_data = path.is_relative_to(self.course) and path.is_file() and path.suffix != ".py"
         if is_data and self.may_cross(str(path)):
@@ -130,8 +131,9 @@ class Files:
         before = self.sent
         self.sent = {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
         changes = differences(before, self.sent)
-        if not self.emptied and self.folder == Path.cwd() != self.home:
-            # The test has left the folder that student code may have written in so far.
+        is_seen = self.listable or self.folder == Path.cwd()
+        if is_seen and not self.emptied and self.folder != self.home:
+            # What student code has written so far is not in the folder that it now gets.
             self.emptied, changes = True, {MARK: None, **self.given, **self.sent}
         return changes
 
