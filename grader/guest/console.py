@@ -1,7 +1,8 @@
-"""What student code gets for a screen, a keyboard and a stack."""
+"""What student code gets for a screen, a keyboard, a stack and chance."""
 
 import builtins
 import io
+import random
 import sys
 from typing import Any
 
@@ -15,6 +16,12 @@ def allow_recursion(calls: int = RECURSION) -> None:
     while frame.f_back:
         depth, frame = depth + 1, frame.f_back
     sys.setrecursionlimit(calls + depth)
+
+
+def seed_chance() -> None:
+    random.seed(0)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(0)
 
 
 class NoInput(BaseException):

@@ -336,8 +336,12 @@ class Link:
 
     # What the other end may ask for.
 
+    def action_of(self, verb: str, parts: list[Any]) -> tuple[Any, Any, dict[str, Any]]:
+        """A request as a function and its arguments, worked out before any patch is in place."""
+        return _call_of(*parts) if verb == "call" else (getattr(self, "do_" + verb), parts, {})
+
     def do_call(self, *parts: Any) -> Any:
-        function, args, kwargs = call_of(*parts)
+        function, args, kwargs = _call_of(*parts)
         return function(*args, **kwargs)
 
     def do_getattr(self, value: Any, name: str) -> Any:
@@ -354,6 +358,6 @@ class Link:
         return NotImplemented if method is None else method(value, *args)
 
 
-def call_of(function: Any, names: tuple[str, ...], *args: Any) -> tuple[Any, Any, dict[str, Any]]:
+def _call_of(function: Any, names: tuple[str, ...], *args: Any) -> tuple[Any, Any, dict[str, Any]]:
     cut = len(args) - len(names)
     return function, args[:cut], dict(zip(names, args[cut:], strict=True))

@@ -4,7 +4,6 @@ An order holds any number of messages, and is answered by one line for each.
 """
 
 import linecache
-import random
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -13,8 +12,9 @@ from types import ModuleType, new_class
 from typing import TYPE_CHECKING, Any
 
 from . import FILENAME, errors, link, mirrors, pauses, values, wire
+from .console import seed_chance
 from .folder import Folder
-from .link import Link, call_of
+from .link import Link
 from .staging import Stage
 
 if TYPE_CHECKING:
@@ -92,9 +92,7 @@ class StudentEnd(Link):
         self.stage = self.folder = None
         self.long = []
         pauses.take()
-        random.seed(0)
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(0)
+        seed_chance()
         return b""
 
     def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
@@ -124,9 +122,7 @@ class StudentEnd(Link):
         return self.write("return", (result,))
 
     def staged(self, stage: Stage, verb: str, parts: list[Any]) -> Any:
-        action, args, kwargs = (
-            call_of(*parts) if verb == "call" else (getattr(self, "do_" + verb), parts, {})
-        )
+        action, args, kwargs = self.action_of(verb, parts)
         with stage:
             return action(*args, **kwargs)
 

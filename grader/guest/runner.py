@@ -6,7 +6,6 @@ are `wire` values.
 """
 
 import ast
-import random
 import sys
 from collections.abc import Callable
 from itertools import chain
@@ -15,7 +14,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from . import FILENAME, PROGRAM, objects, wire
-from .console import Console
+from .console import Console, seed_chance
 from .pauses import shorten_pauses
 
 MAX_PRINTED = 1000  # characters of one call's output that are sent back
@@ -84,7 +83,7 @@ class Guest:
         vars(self.module).update(self.helpers)
         if adapter:
             exec(self.compiled(adapter, 1, "<adapter>"), self.adapters)
-        _seed()
+        seed_chance()
         return b""
 
     def do_reload(self, setup: tuple[Any, ...], *statements: Any) -> bytes:
@@ -185,7 +184,7 @@ class Guest:
         self, parcels: list[bytes], answer_to: Callable[..., bytes] | None = None
     ) -> bytes:
         """One line for each call: answer, tab, arguments if they changed, tab, what it printed."""
-        _seed()
+        seed_chance()
         lines = []
         room = MAX_ANSWERS
         screen = self.console.out
@@ -267,12 +266,6 @@ def _equal(one: Any, other: Any) -> bool:
         return bool(one == other)
     except BaseException:  # arrays have no single truth value: the host will compare
         return False
-
-
-def _seed() -> None:
-    random.seed(0)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(0)
 
 
 def describe(error: BaseException) -> list[Any]:

@@ -12,7 +12,7 @@ from grader.course.records import Exercise
 from grader.errors import GraderError
 from grader.guest import wire
 from grader.guest.folder import with_texts
-from grader.guest.link import MAX_MESSAGE, call_of, decode
+from grader.guest.link import MAX_MESSAGE, decode
 from grader.guest.mirrors import is_mirror
 from grader.guest.objects import MAX_PRINTED, STALE, TOO_DEEP, TOO_LARGE
 from grader.guest.staging import apply
@@ -216,9 +216,7 @@ class Bridge(HostEnd):
                 raise TypeError("not an object of the test")
             if not access.check(verb, parts, self.importer.owns, self.refuse):
                 return "return", (NotImplemented,)
-            action, args, kwargs = (
-                call_of(*parts) if verb == "call" else (getattr(self, "do_" + verb), parts, {})
-            )
+            action, args, kwargs = self.action_of(verb, parts)
             apply(self.lifted)
             try:
                 return "return", (action(*args, **kwargs),)

@@ -107,8 +107,8 @@ class _Run:
     @contextmanager
     def slice(self, own: float = 0) -> Iterator[Budget]:
         """The time for one test. If it has a limit of its own, that is not shared."""
-        seconds = max(own, self.exercise.seconds if own else 0)
-        seconds = seconds or min(self.budget.seconds, self.exercise.seconds)
+        usual = self.exercise.seconds
+        seconds = max(own, usual) if own else min(self.budget.seconds, usual)
         part = Budget(seconds)
         try:
             yield part

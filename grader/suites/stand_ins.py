@@ -113,7 +113,7 @@ class StandIns:
     # Looking at the student's code.
 
     def ask_there(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if args and (is_mirror(args[0]) or is_student_module(args[0])):
+        if args and _is_students(args[0]):
             return self.bridge.inspect(function, *args, **kwargs)
         if function.__module__ == "doctest":
             self.unserved("doctest")
@@ -134,8 +134,7 @@ class StandIns:
         method(a, a if is_same(a, b) else b, msg)
 
     def source_file(self, function: Callable[..., Any], value: Any) -> Any:
-        ours = is_mirror(value) or is_student_module(value)
-        return self.bridge.source_file() if ours else function(value)
+        return self.bridge.source_file() if _is_students(value) else function(value)
 
     def on_file(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """A test may look for the student's file by its name, beside itself."""
@@ -215,6 +214,10 @@ class StandIns:
 def is_same(a: Any, b: Any) -> bool:
     """`a is b`. A text or a number is copied each time that it crosses."""
     return a is b or (type(a) is type(b) and type(a) in (str, bytes, int, float) and a == b)
+
+
+def _is_students(value: Any) -> bool:
+    return is_mirror(value) or is_student_module(value)
 
 
 def _without_arguments(kind: Any) -> Any:

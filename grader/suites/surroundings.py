@@ -20,6 +20,8 @@ from typing import Any
 
 import pytest
 
+from grader.guest.console import seed_chance
+
 _FRAMES = 6000  # for a test and its callbacks, however deep the grader was called
 _PYTEST_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_CURRENT_TEST", "PYTEST_DEBUG")
 
@@ -120,9 +122,7 @@ class Surroundings:
         self.patch.setattr(module, "seed", seed)
 
     def reseed(self) -> None:
-        random.seed(0)
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(0)
+        seed_chance()
         self.seeds = {}
 
     def take_seeds(self) -> dict[str, Any]:
