@@ -81,11 +81,18 @@ def test_a_full_database_loses_nothing_and_recovers(book):
 
 
 def test_deletion_leaves_no_byte_behind(book, grade):
-    sheet = grade({"Zzsecret.py": RIGHT + "# zzcode", "b.py": RIGHT}, roster=b"Zzsecret\nb\n")
-    gone = sheet.rows[0].student
-    book.comment(gone.id, "tp", "zzcomment")
+    def on_disk():
+        data = b"".join(path.read_bytes() for path in book.path.parent.iterdir()).lower()
+        return [word for word in traces if word.encode() in data]
+
+    # Long words: SQLite's salts and checksums are random, and can spell a short one.
+    traces = ["leavingpupil", "words_of_the_pupil", "words_of_the_teacher"]
+    work = {"Leavingpupil.py": RIGHT + "# words_of_the_pupil", "b.py": RIGHT}
+    gone = grade(work, roster=b"Leavingpupil\nb\n").rows[0].student
+    book.comment(gone.id, "tp", "words_of_the_teacher")
+    assert on_disk() == traces
     book.delete_student(gone.id)
-    assert not [p for p in book.path.parent.iterdir() if b"zz" in p.read_bytes().lower()]
+    assert on_disk() == []
     assert [row.mark for row in grade().rows] == [20]
 
 
