@@ -7,9 +7,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from grader.i18n import Catalogue
-from grader.sandbox.interface import MAX_SCRATCH, MAX_SCRATCH_FILES, Unavailable
+from grader.sandbox import removal
+from grader.sandbox.interface import MAX_NESTING, MAX_SCRATCH, MAX_SCRATCH_FILES, Unavailable
 
 _ = Catalogue("sandbox")
+
+# Student code may be moving or deleting what is looked at. Windows then denies access.
+_CHANGING = (FileNotFoundError, NotADirectoryError, PermissionError)
 
 
 def require_room(files: Mapping[str, bytes]) -> None:
@@ -26,21 +30,24 @@ class Scratch:
         self.path = path
         self.max_files = MAX_SCRATCH_FILES + len(files)
         self.max_bytes = MAX_SCRATCH + sum(map(len, files.values()))
-        with os.scandir(path) as entries:
-            for entry in entries:
-                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+        removal.empty(path)
         for name, data in files.items():
             with open(os.path.join(path, os.path.basename(name)), "wb") as file:
                 file.write(data)
 
     def overflows(self) -> bool:
-        size = 0
-        with os.scandir(self.path) as entries:
-            for count, entry in enumerate(entries, 1):
-                with suppress(FileNotFoundError, PermissionError):  # it is being deleted
-                    # Not `entry.stat()`: on Windows, that is out of date for an open file.
-                    size += os.lstat(entry.path).st_size
-                hides_files = entry.is_dir(follow_symlinks=False)
-                if count > self.max_files or size > self.max_bytes or hides_files:
-                    return True
+        size = count = 0
+        folders = [(self.path, 0)]
+        for folder, depth in folders:
+            with suppress(*_CHANGING), os.scandir(folder) as entries:
+                for entry in entries:
+                    count += 1
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append((entry.path, depth + 1))
+                    else:
+                        with suppress(*_CHANGING):
+                            # Not `entry.stat()`: on Windows, that is out of date for an open file.
+                            size += os.lstat(entry.path).st_size
+                    if count > self.max_files or size > self.max_bytes or depth >= MAX_NESTING:
+                        return True
         return False

@@ -34,6 +34,9 @@ CHANGES = {
     "truncate on open": "posix.open(path, posix.O_RDONLY | posix.O_TRUNC)",
     "create": "open(folder + '/new', 'w')",
     "mkdir": "posix.mkdir(folder + '/new')",
+    "rmdir": "posix.rmdir(folder + '/empty')",
+    "move a folder in": "posix.rename(folder + '/empty', 'mine')",
+    "move a folder out": "posix.mkdir('mine'); posix.rename('mine', folder + '/new')",
     "remove": "posix.remove(path)",
     "rename": "posix.rename(path, path + '.old')",
     "replace": "open('mine', 'w').close(); posix.replace('mine', path)",
@@ -46,7 +49,7 @@ CHANGES = {
 @pytest.fixture
 def outside(tmp_path):
     folder = tmp_path / "outside"
-    folder.mkdir()
+    (folder / "empty").mkdir(parents=True)
     (folder / SECRET).touch()
     (folder / "answers.py").write_bytes(f"secret = {SECRET!r}".encode())
     return folder

@@ -7,8 +7,9 @@ from contextlib import ExitStack
 import pytest
 
 from grader.guest import wire
+from grader.sandbox import removal
 from grader.sandbox.interface import MAX_FILE, MAX_MEMORY, Budget, Stopped
-from tests.sandbox.tools import GUEST, SHORT, calls, function, outcome, session_of, value
+from tests.sandbox.tools import GUEST, SHORT, calls, function, linux, outcome, session_of, value
 
 
 @pytest.fixture(autouse=True)
@@ -161,6 +162,10 @@ FLOODS = {
     "large files": f"for n in range(10**9): open(str(n), 'wb').write(bytes({MAX_FILE}))",
     "empty files": "for n in range(10**9): open(str(n), 'wb').close()",
     "just too many": "for n in range(101): open(str(n), 'wb').close()",
+    "folders": "import os\nfor n in range(101): os.mkdir(str(n))",
+    "files in a folder": "import os; os.mkdir('a')\n"
+    f"for n in range(9): open(f'a/{{n}}', 'wb').write(bytes({MAX_FILE}))",
+    "too deep": "import os\nfor _ in range(13): os.mkdir('a'); os.chdir('a')",
 }
 
 
@@ -169,10 +174,47 @@ def test_many_files_cannot_fill_the_disk(sandbox, body):
     assert outcome(sandbox, body) == ("stopped", "disk")
 
 
-def test_files_cannot_be_hidden_in_a_folder(sandbox):
-    assert outcome(sandbox, "import os; os.mkdir('a')") == ("raised", "PermissionError")
-    body = "import posix; posix.mkdir('a'); open('a/b', 'w').close()"
-    assert outcome(sandbox, body) in [("raised", "PermissionError"), ("stopped", "disk")]
+def test_folders_can_be_made_filled_moved_and_removed(sandbox):
+    body = """
+        import os, pathlib, shutil, tempfile
+        os.makedirs(os.path.abspath("a/b"))
+        with tempfile.TemporaryDirectory() as folder:
+            pathlib.Path(folder, "c").write_text("c")
+            shutil.move(os.path.join(folder, "c"), "a/b")
+        os.rename("a", "d")
+        found = [path.as_posix() for path in sorted(pathlib.Path().rglob("*"))]
+        shutil.rmtree("d")
+        return found, os.listdir()
+    """
+    assert value(sandbox, body) == (["d", "d/b", "d/b/c"], [])
+
+
+@linux
+def test_a_folder_cannot_be_closed_to_the_grader(native):
+    assert outcome(native, "import os; os.mkdir('a', 0o300)") == ("raised", "PermissionError")
+
+
+def test_thousands_of_nested_folders_are_cleared_for_the_next_student(sandbox):
+    body = """
+        import os
+        os.mkdir("a")
+        while True:
+            os.mkdir("b"); os.rename("a", "b/a"); os.rename("b", "a")
+    """
+    for _student in range(4):  # scratch folders are used in turn
+        assert outcome(sandbox, body) == ("stopped", "disk")
+        assert value(sandbox, "import os; return os.listdir()") == []
+
+
+def test_removal_does_not_recurse(tmp_path):
+    top, wrapper = tmp_path / "a", tmp_path / "b"
+    top.mkdir()
+    for _level in range(2500):  # deeper than the limits on recursion and on a path's length
+        wrapper.mkdir()
+        top.rename(wrapper / "a")
+        wrapper.rename(top)
+    removal.remove(str(top))
+    assert not top.exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")

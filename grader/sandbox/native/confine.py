@@ -20,6 +20,8 @@ INSTALLED = ("site-packages", "dist-packages")  # they hold the bundled course
 
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR
 WRITE = FSAccess.all() & (FSAccess.WRITE_FILE | FSAccess.TRUNCATE)
+FILES = FSAccess.MAKE_REG | FSAccess.REMOVE_FILE
+FOLDERS = FSAccess.all() & (FSAccess.MAKE_DIR | FSAccess.REMOVE_DIR | FSAccess.REFER)
 
 
 class _Program(ctypes.Structure):
@@ -59,7 +61,7 @@ class Confinement:
             for path in self.readable:
                 rules.allow(path, rules=READ if os.path.isdir(path) else FSAccess.READ_FILE)
             rules.allow(os.devnull, rules=FSAccess.READ_FILE | WRITE)
-            rules.allow(scratch, rules=READ | WRITE | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)
+            rules.allow(scratch, rules=READ | WRITE | FILES | FOLDERS)
         return partial(self.apply, scratch)
 
     def apply(self, scratch: str, channel: int, keep_as: int) -> None:

@@ -3,7 +3,6 @@
 import json
 import os
 import platform
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from contextlib import suppress
 from grader.cache import cached
 from grader.i18n import Catalogue
 from grader.paths import PACKAGE
+from grader.sandbox import removal
 from grader.sandbox.interface import (
     MAX_FILE,
     MAX_MEMORY,
@@ -131,7 +131,7 @@ class Zygote:
             self.control.shutdown(socket.SHUT_RDWR)
         self.control.close()
         if self.process.wait() and self._root:  # it was killed before it could tidy up
-            shutil.rmtree(self._root, ignore_errors=True)
+            removal.remove(self._root)
 
 
 class NativeSandbox:

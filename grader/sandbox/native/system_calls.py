@@ -3,6 +3,7 @@
 
 import errno
 import os
+import stat
 import sys
 from functools import partial
 
@@ -13,7 +14,7 @@ assert sys.platform == "linux"
 ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir fchdir unlink unlinkat rename renameat renameat2
+    getcwd chdir fchdir unlink unlinkat rmdir rename renameat renameat2
     mmap munmap mremap mprotect brk futex
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
@@ -45,6 +46,9 @@ def compile_filter() -> bytes:
         allow(name, pyseccomp.Arg(flags, pyseccomp.MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             allow(name, pyseccomp.Arg(flags, pyseccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    # The host must be able to look into a folder and to empty it.
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
+        allow(name, pyseccomp.Arg(mode, pyseccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU))
     with open(os.memfd_create("filter"), "w+b") as program:
         rules.export_bpf(program)
         program.seek(0)

@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -14,6 +13,7 @@ from typing import NoReturn
 
 from grader.guest.console import allow_recursion
 from grader.guest.runner import Guest
+from grader.sandbox import removal
 from grader.sandbox.native import libraries as declared
 from grader.sandbox.native.frames import HEADER, LAST_WORDS, MAGIC
 
@@ -76,7 +76,7 @@ def main(
         for pid in running:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
-        shutil.rmtree(root, ignore_errors=True)
+        removal.remove(root)
         os._exit(0)
 
 

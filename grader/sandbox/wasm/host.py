@@ -1,7 +1,6 @@
 """The grader's side of the WebAssembly sandbox: it keeps the workers, and lends them out."""
 
 import pickle
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import Any
 
 from grader.guest import wire
 from grader.i18n import Catalogue
+from grader.sandbox import removal
 from grader.sandbox.interface import Budget, Overloaded, Stopped, Unavailable
 from grader.sandbox.scratch import Scratch, require_room
 from grader.sandbox.wasm import build
@@ -62,7 +62,7 @@ class Worker:
             self.process.wait(GRACE)
         self.process.kill()
         self.process.wait()
-        shutil.rmtree(self.root, ignore_errors=True)
+        removal.remove(str(self.root))
 
 
 class WasmProcess:

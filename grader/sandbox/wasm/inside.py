@@ -45,10 +45,10 @@ def _refuse(*args: object, **kwargs: object) -> NoReturn:
     raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
 
 
-def _mkdir(path: object, *args: object, **kwargs: object) -> NoReturn:
+def _mkdir(path: str, *args: int, real: Callable[..., None] = os.mkdir, **kwargs: int) -> None:
     if path == "/":  # `makedirs` cannot see it, above a scratch folder that is there
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
-    _refuse()
+    real(path, *args, **kwargs)
 
 
 def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None:

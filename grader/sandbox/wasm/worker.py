@@ -6,7 +6,6 @@ Wasmtime's patience) is not the host's, and so that all its processor time is th
 
 import os
 import pickle
-import shutil
 import signal
 import sys
 import threading
@@ -18,6 +17,7 @@ from queue import SimpleQueue
 from wasmtime import WasmtimeError
 
 from grader.paths import PACKAGE
+from grader.sandbox import removal
 from grader.sandbox.interface import MAX_FILE, MAX_OPEN_FILES, MAX_REPLY, MAX_SCRATCH
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.wasm.machine import STACK, Machine
@@ -101,7 +101,7 @@ def main(folder: str, root: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the host, which ends us in order
 
     def leave() -> None:
-        shutil.rmtree(root, ignore_errors=True)
+        removal.remove(root)
         os._exit(0)
 
     @contextmanager

@@ -1,0 +1,23 @@
+"""Removing what student code wrote, once it has stopped. The clean parent imports this too."""
+
+import os
+from contextlib import suppress
+
+
+def empty(folder: str) -> None:
+    """`shutil.rmtree` recurses, and a loop can nest thousands of folders before it is stopped.
+    So what a subfolder holds is moved to the top, until there is none."""
+    while entries := list(os.scandir(folder)):
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry.path)
+                continue
+            for name in os.listdir(entry.path):
+                os.rename(os.path.join(entry, name), os.path.join(folder, os.urandom(8).hex()))
+            os.rmdir(entry.path)
+
+
+def remove(folder: str) -> None:
+    with suppress(OSError):
+        empty(folder)
+        os.rmdir(folder)
