@@ -1,16 +1,19 @@
-"""The sandbox's folder, while it stands for one of a test's.
+"""The sandbox's folder, while it holds copies of a test's files.
 
 Each process has a folder of its own, so messages call it `MARK`: equal behaviour gives equal bytes.
+A name is a path from there, with `/`. That of a folder also ends in `/`, and its data is empty.
 """
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 MARK = "\ue000"
-Changes = dict[str, bytes | None]  # None for a file that is deleted; under MARK, for all of them
+Tree = dict[str, bytes]
+Changes = dict[str, bytes | None]  # None for what is deleted; under MARK, the folder to move to
 
 
 class Folder:
@@ -18,35 +21,27 @@ class Folder:
         self.path = os.getcwd()
         # They copy a file's permissions, which the sandbox cannot set.
         vars(import_module("shutil")).update(copymode=_nothing, copystat=_nothing)
-        self.seen = self.read()  # as the test last saw them
+        self.seen = read_tree(self.path)  # as the test last saw them
         self.own = dict(self.seen)  # those that were here before
 
-    def read(self) -> dict[str, bytes]:
-        found = {}
-        for name in sorted(os.listdir(self.path)):
-            with open(os.path.join(self.path, name), "rb") as file:
-                found[name] = file.read()
-        return found
-
     def put(self, changes: Changes) -> None:
-        if MARK in changes:
-            changes = dict.fromkeys(self.seen) | changes
-        for name, data in changes.items():
-            path = os.path.join(self.path, name)
-            if data is not None:
-                with open(path, "wb") as file:
-                    file.write(data)
-                self.seen[name] = data
-            elif os.path.exists(path):
-                os.remove(path)
+        destination = changes.pop(MARK, None)
+        for name, data in in_order(changes):
+            store(self.path, name, data)
+            if data is None:
                 self.seen.pop(name, None)
+            else:
+                self.seen[name] = data
+        if destination is not None:
+            os.chdir(os.path.join(self.path, destination.decode()))
 
     def take(self) -> Changes:
-        before, self.seen = self.seen, self.read()
+        before, self.seen = self.seen, read_tree(self.path)
         return differences(before, self.seen)
 
     def restore(self) -> None:
-        self.put(differences(self.read(), self.own))
+        os.chdir(self.path)
+        self.put(differences(read_tree(self.path), self.own))
 
     def unmarked(self, node: Any) -> Any:
         return with_texts(node, lambda text: text.replace(MARK, self.path))
@@ -59,8 +54,46 @@ def _nothing(*args: object, **kwargs: object) -> None:
     pass
 
 
-def differences(before: dict[str, bytes], now: dict[str, bytes]) -> Changes:
+def names_in(folder: str | os.PathLike[str]) -> Iterator[str]:
+    with os.scandir(folder) as found:
+        entries = sorted(found, key=lambda entry: entry.name)
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            yield entry.name + "/"
+            yield from (f"{entry.name}/{name}" for name in names_in(entry.path))
+        elif entry.is_file():
+            yield entry.name
+
+
+def read_tree(folder: str | os.PathLike[str], wanted: Callable[[str], bool] = bool) -> Tree:
+    tree = dict.fromkeys(filter(wanted, names_in(folder)), b"")
+    for name in tree:
+        if not name.endswith("/"):
+            with open(os.path.join(folder, name), "rb") as file:
+                tree[name] = file.read()
+    return tree
+
+
+def differences(before: Tree, now: Tree) -> Changes:
     return {name: now.get(name) for name in now | before if now.get(name) != before.get(name)}
+
+
+def in_order(changes: Changes) -> list[tuple[str, bytes | None]]:
+    """A folder goes after what it holds, and comes before."""
+    items = sorted(changes.items())
+    return [*(i for i in reversed(items) if i[1] is None), *(i for i in items if i[1] is not None)]
+
+
+def store(folder: str | os.PathLike[str], name: str, data: bytes | None) -> None:
+    path = os.path.join(folder, name)
+    if data is None:
+        with suppress(OSError):  # a folder may hold files that the other end never had
+            (os.rmdir if name.endswith("/") else os.remove)(path)
+        return
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    if not name.endswith("/"):
+        with open(path, "wb") as file:
+            file.write(data)
 
 
 def with_texts(node: Any, change: Callable[[str], str]) -> Any:

@@ -155,7 +155,7 @@ class Link:
         if tag := values.frozen_tag(value):
             return [tag, *self.pack_all(values.FROZEN[tag][0](value), depth)]
         if numpy := sys.modules.get("numpy"):
-            if kind is numpy.ndarray and value.dtype.kind in "biufc":
+            if kind is numpy.ndarray and value.dtype.kind in values.ARRAYS:
                 return self.pack_container("array", value, depth)
             if issubclass(kind, numpy.ndarray):
                 return ["table", numpy.asarray(value)]
@@ -274,12 +274,13 @@ class Link:
 
     def unpack_array(self, tag: str, array: Any, *place: int) -> Any:
         kind = sys.modules["numpy"].ndarray
-        if type(array) is not kind or (tag == "array" and array.dtype.kind not in "biufc"):
+        if type(array) is not kind or (tag == "array" and array.dtype.kind not in values.ARRAYS):
             raise WireError("not an array")
         whole: Any = self.shared[place[0]][0] if place else None
         # numpy checks that a view stays within the other's memory, but its sums can overflow.
         size = whole.nbytes if type(whole) is kind and whole.flags.forc else 0
-        if size and whole.dtype == array.dtype and max(map(abs, place[1:])) <= size:
+        is_alike = size and whole.dtype == array.dtype and array.dtype.kind in values.NUMBERS
+        if is_alike and max(map(abs, place[1:])) <= size:
             view = kind(array.shape, array.dtype, whole, place[1], place[2:])
             if view.tobytes() == array.tobytes():  # the two ends may lay it out differently
                 array = view

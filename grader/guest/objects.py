@@ -87,13 +87,16 @@ class StudentEnd(Link):
     def start_test(self, marks: tuple[int, int] | None) -> bytes:
         if marks:
             self.rewind(*marks)
-        if self.folder:
-            self.folder.restore()
-        self.stage = self.folder = None
-        self.long = []
+        self.leave_folder()
+        self.stage, self.long = None, []
         pauses.take()
         seed_chance()
         return b""
+
+    def leave_folder(self) -> None:
+        if self.folder:
+            self.folder.restore()
+        self.folder = None
 
     def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
         self.listening, files = message[5:]

@@ -34,7 +34,7 @@ class Guest:
         self.functions: dict[str, Any] = {}  # the last function bound to each wanted name
         self.helpers: dict[str, Any] = {}  # they stand in for the student's own
         self.adapters: dict[str, Any] = {}
-        self.handles: list[Any] = []  # objects that pytest files refer to by position
+        self.handles: list[Any] = []  # the proxy's end, once a pytest file has used it
         self.program = self.source = ""
         self.codes: dict[tuple[str, int, str], CodeType] = {}
         self.index = 0  # of the call in progress
@@ -68,6 +68,8 @@ class Guest:
         source: str,
     ) -> bytes:
         """Start an empty student module. The arguments are those of `sandbox.session.Code`."""
+        for end in self.handles:
+            end.leave_folder()
         self.module = sys.modules["student"] = ModuleType("student")
         self.module.__file__ = "student.py"
         self.given, self.watched, self.handles, self.program = given, {}, [], program

@@ -26,6 +26,9 @@ MUTABLE: dict[str, type] = {
 }
 MUTABLE_TAGS = {kind: tag for tag, kind in MUTABLE.items()}
 SETTINGS: dict[type, str] = {deque: "maxlen", defaultdict: "default_factory"}
+# So are these kinds of numpy array: of numbers, of text and of objects.
+NUMBERS = "biufc"
+ARRAYS = NUMBERS + "UO"
 
 
 def container_base(kind: type) -> type | None:
@@ -49,7 +52,9 @@ def contents(container: Any) -> list[Any]:
         return [sys.intern(base.hex(container))]  # interned: contents are compared by identity
     if base:
         return [*base.__iter__(container)]
-    return [sys.intern(container.tobytes().hex())]  # an array
+    if container.dtype.kind in NUMBERS:  # an array
+        return [sys.intern(container.tobytes().hex())]
+    return [sys.intern(item) if type(item) is str else item for item in container.ravel().tolist()]
 
 
 def unchanged(now: list[Any], before: list[Any]) -> bool:
@@ -62,7 +67,11 @@ def fill(container: Any, items: list[Any]) -> None:
         return
     base = _storage(container)
     if base is None:
-        flat = import_module("numpy").frombuffer(bytes.fromhex(*items), container.dtype)
+        numpy = import_module("numpy")
+        if container.dtype.kind in NUMBERS:
+            flat = numpy.frombuffer(bytes.fromhex(*items), container.dtype)
+        else:
+            flat = numpy.fromiter(items, object, container.size)
         container[...] = flat.reshape(container.shape)
         return
     # Built aside: hashing a mirror sends a message, which must not tell of a half-made change.

@@ -44,6 +44,8 @@ class Bridge(HostEnd):
         self.fault: BaseException | None = None  # of the grader: it must get past the test
         self.log: list[tuple[bytes, bytes]] | None = None
         self.raised: list[BaseException] = []  # by the student, in this test
+        self.replies: list[bytes] = []  # in this test
+        self.imported: tuple[bytes, ...] = ()  # the replies while the files were imported
         self.patches = Patches(self.is_shared)
         self.lifted: list[Patch] = []  # the test's patches, during a request
         self.stage: tuple[Any, ...] = ()  # as the sandbox knows it
@@ -57,7 +59,7 @@ class Bridge(HostEnd):
         """Start on a test, or on importing the files. The reference has no `norm`."""
         self.session = session
         self.meter = Meter(budget, norm)
-        self.raised, self.stage = [], ()
+        self.raised, self.replies, self.stage = [], [], ()
         self.clock.start_test(self.meter)
         self.files.clear(self.meter)
 
@@ -99,7 +101,8 @@ class Bridge(HostEnd):
             self.busy = True
             try:
                 self.set_stage()
-                parts = self.files.notice(parts, "files" in self.importer.subjects)
+                arguments = parts[1:] if verb == "bind" else parts[2:]
+                self.files.notice(arguments, "files" in self.importer.subjects)
                 answer, value = self.converse(verb, parts, self.importer.error_is_unread())
             finally:
                 self.busy = False
@@ -161,11 +164,17 @@ class Bridge(HostEnd):
         except (GraderError, OSError) as fault:
             self.fault = fault
             self.give_up(Verdict.NOT_GRADED)
+        self.replies.append(reply)
         if self.log is not None:
             self.log.append((request, reply))
         if verdict := self.meter.count(request, reply, seconds - self.meter.budget.seconds):
             self.give_up(verdict, "too many calls" if verdict is Verdict.NOT_GRADED else "")
         return reply
+
+    def has_said(self, word: str) -> bool:
+        """Whether the student's code may have given this word to the test."""
+        replies = filter(None, (*self.imported, *self.replies))
+        return any(word.lower() in repr(decode(reply)).lower() for reply in replies)
 
     def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
         self.repeats = False

@@ -112,12 +112,14 @@ class Collection:
             patches.logs = self.logs.stage
 
     @contextmanager
-    def entered(self) -> Iterator[None]:
+    def entered(self, alone: bool) -> Iterator[None]:
+        """`alone` if the tests may write outside their temporary folder."""
         bridge = self.bridge
         scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
         with scratch as name, self.surroundings.entered(self.importer) as patch:
             exits = self.surroundings.exits
             bridge.files = Files(Path(name).resolve(), self.folder, self.exercise.files)
+            exits.enter_context(bridge.files.outside.turn(alone))
             if self.disk is not None:
                 exits.enter_context(chdir(bridge.files.make_home(self.disk, self.kept)))
             patch.setattr(tempfile, "tempdir", str(bridge.files.scratch))
@@ -150,6 +152,8 @@ class Collection:
         bridge.importing, bridge.log = False, None
         requests, replies = zip(*log, strict=True) if log else ((), ())
         self.imports = Transcript(requests, replies, tuple(range(len(log))))
+        bridge.files.make_lasting()
+        bridge.imported = self.imports.replies
         self.marks = (len(bridge.objects), bridge.count)
         self.shared = dict(bridge.shared)
         self._index([item for item in items if isinstance(item, pytest.Function)])
@@ -161,6 +165,8 @@ class Collection:
         self.is_reusable = (
             settings == self.surroundings.settings()
             and bridge.files.scratch.name.encode() not in (self.pristine or b"")
+            and not bridge.files.in_use
+            and "outside" not in bridge.meter.liberties
             and "logs" not in self.importer.subjects
             and not bridge.meter.used().is_timed
         )
@@ -285,6 +291,7 @@ class Collection:
         value = yield
         if fixturedef.scope != "function" and not fixturedef.argname.startswith("tmp"):
             self.shares_fixtures |= value is not None or self.bridge.meter.messages > before
+            self.bridge.files.make_lasting()
         return value
 
     @pytest.hookimpl(wrapper=True)

@@ -104,18 +104,35 @@ def _absolute(path: Any) -> Path:
 
 def _may_use(bridge: Bridge, event: str, path: Path, reads: bool, for_student: bool) -> bool:
     files, meter = bridge.files, bridge.meter
-    if any(map(path.is_relative_to, (files.scratch, *files.made))):
+    if reads and files.is_kept(path) and os.path.isfile(path):
+        return _may_read(bridge, path, for_student)
+    if path.is_relative_to(files.scratch):
         return True
-    if reads and not for_student and path.is_relative_to(files.course):
-        return True
-    is_new = not os.path.lexists(path)
-    if is_new and (reads or event in _REMOVALS):
+    if not os.path.lexists(path) and (reads or event in _REMOVALS):
         return True  # it fails by itself
-    # A test may make up a new name each time.
-    if is_new and not for_student and path.suffix != ".py" and meter.allows(f"new {path.parent}"):
-        files.made.append(path)
+    if not reads:
+        meter.allows("outside")
+    if files.outside.is_made(path):
         return True
-    return meter.allows(f"{event} {path}")
+    # A test may make up a new name each time.
+    is_new = files.outside.is_new(path) and path.suffix != ".py"
+    if is_new and not for_student and meter.allows(f"new {path.parent}"):
+        files.outside.made.append(path)
+        return True
+    if not meter.allows(f"{event} {path}"):
+        return False
+    if not reads and event != "os.mkdir":
+        files.outside.save(path)
+    return True
+
+
+def _may_read(bridge: Bridge, path: Path, for_student: bool) -> bool:
+    """One of the author's files. A test that opens the file which a student names, to compare it
+    with the expected one, must not be sent to that one."""
+    is_usual = bridge.meter.allows_again(f"read {path.name}")
+    if for_student:
+        return bridge.meter.allows(f"hand over {path.name}")
+    return is_usual or not bridge.has_said(path.stem)
 
 
 def _check_descriptor(bridge: Bridge, number: int) -> None:

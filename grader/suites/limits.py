@@ -3,7 +3,7 @@
 Everything is counted and nothing is timed, so that load cannot move a mark.
 """
 
-from collections import deque
+from collections import Counter, deque
 from typing import Any, NoReturn
 
 from grader.guest import values
@@ -51,6 +51,7 @@ class Meter:
         self.allowance = 0.0  # the seconds that the test itself gives
         self.refused = ""  # something that student code could have done without the proxy
         self.liberties: set[str] = set()
+        self.times: Counter[str] = Counter()
         self.verdict: Verdict | None = None  # set for good by the first halt
         self.reason = ""  # for the author
 
@@ -61,6 +62,11 @@ class Meter:
     def allows(self, liberty: str) -> bool:
         self.liberties.add(liberty)
         return self.norm is None or liberty in self.norm.liberties
+
+    def allows_again(self, liberty: str) -> bool:
+        """As many times as the reference took it."""
+        self.times[liberty] += 1
+        return self.allows(f"{liberty} {self.times[liberty]}")
 
     def halt(self, verdict: Verdict, reason: str = "") -> NoReturn:
         if self.verdict is None:

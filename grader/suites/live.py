@@ -129,7 +129,7 @@ class _Run:
                 self.session.reload()
                 kept = None
         collection = kept or Collection(self.exercise, self.recording.exported)
-        with collection.entered():
+        with collection.entered(alone=self.recording.takes("outside")):
             if not kept:
                 with self.slice() as budget:
                     collection.collect(self.session, budget, self.recording.importing)

@@ -120,7 +120,7 @@ def _run(exercise: Exercise, session: Session, exported: Exported, plan: _Plan |
     session.reload()
     collection = Collection(exercise, exported)
     collection.bridge.clock.pretence = plan.pretence if plan else None
-    with collection.entered():
+    with collection.entered(alone=True):
         collection.collect(session, Budget(exercise.seconds), None)
         imports = collection.imports
         log = list(zip(imports.requests, imports.replies, strict=True))

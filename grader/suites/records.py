@@ -66,7 +66,10 @@ class Recording(Struct, frozen=True, kw_only=True):
     transcript: Transcript = Transcript()
     independent: bool = False  # no test leaves anything behind in the pytest files
 
+    def takes(self, liberty: str) -> bool:
+        norms = (self.importing, *(test.norm for test in self.tests))
+        return any(liberty in norm.liberties for norm in norms)
+
     @property
     def reads_source(self) -> bool:
-        norms = (self.importing, *(test.norm for test in self.tests))
-        return any("source" in norm.liberties for norm in norms)
+        return self.takes("source")

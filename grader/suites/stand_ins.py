@@ -28,6 +28,7 @@ from grader.guest.mirrors import IMMUTABLE, is_mirror
 from grader.guest.staging import ABSENT
 from grader.suites import clock, evaluation
 from grader.suites.bridge import Bridge
+from grader.suites.files import is_path
 from grader.suites.module import is_student_module
 
 _ASKED_THERE = [
@@ -43,7 +44,8 @@ _UNSERVED = {
 _UNSERVED_FUNCTIONS = (sys.settrace, sys.setprofile, sys.getrefcount, sys.getallocatedblocks)
 # A mirror of one of these is a real one. For an exception, it also decides what pytest does next.
 _KNOWN_HERE = (BaseException, *IMMUTABLE)
-_OF_PATHS = ("open", "read_text", "read_bytes", "exists", "is_file")
+_ON_FILES = (open, os.path.exists, os.path.isfile, os.path.getsize, os.remove, os.unlink)
+_OF_PATHS = ("open", "read_text", "read_bytes", "exists", "is_file", "unlink")
 _CALLABLES = (BuiltinFunctionType, FunctionType, type)
 
 
@@ -64,7 +66,7 @@ class StandIns:
             **{f: partial(self.check_size, f) for f in (math.factorial, math.comb, math.perm)},
             **{f: partial(self.assign, f) for f in (setattr, delattr)},
             **{f: partial(self.source_file, f) for f in (inspect.getfile, inspect.getsourcefile)},
-            **{f: partial(self.on_file, f) for f in (open, os.path.exists, os.path.isfile)},
+            **{f: partial(self.on_file, f) for f in _ON_FILES},
             inspect.signature: self.signature,
             id: self.identity,
             isinstance: self.is_instance,
@@ -137,12 +139,13 @@ class StandIns:
         return self.bridge.source_file() if _is_students(value) else function(value)
 
     def on_file(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        """A test may look for the student's file by its name, beside itself."""
+        """A test may look beside itself for the student's file, or for one that they wrote."""
         path = args[0] if args else None
-        is_path = type(path) is str or issubclass(type(path), Path)
         name = f"{self.bridge.exercise.id}.py"
-        if is_path and Path(str(path)).name == name and not os.path.exists(str(path)):
+        if is_path(path) and Path(str(path)).name == name and not os.path.exists(str(path)):
             args = (Path(self.bridge.source_file()), *args[1:])
+        elif is_path(path) and (copies := self.bridge.files.copies):
+            args = (copies.get(Path(os.path.abspath(str(path))), path), *args[1:])
         return function(*args, **kwargs)
 
     def on_path(self, method: Any, *args: Any, **kwargs: Any) -> Any:

@@ -21,7 +21,7 @@ SOLUTIONS = ("reference.py", "alternative.py", "wrong.py")
 
 
 class Suite:
-    def __init__(self, root, sandbox, reference, files, id="work", **options):
+    def __init__(self, root, sandbox, reference, files, /, id="work", **options):
         reference = dedent(reference)
         body = ast.parse(reference).body
         first, *others = [n.name for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)]

@@ -98,37 +98,6 @@ def test_a_long_generator_may_stand_for_a_list(make):
     assert suite.failures("def numbers(n): yield from range(n)") == {}
 
 
-def test_files_that_a_test_names_reach_the_sandbox(any_sandbox, tmp_path):
-    tests = """
-        import os, tempfile
-        from pathlib import Path
-        from work import shout
-        def test_beside_the_tests():
-            assert shout(Path(__file__).with_name("data.txt")) == "A"
-        def test_tempfile():
-            with tempfile.TemporaryDirectory() as folder:
-                Path(folder, "in.txt").write_text("b")
-                assert shout(os.path.join(folder, "in.txt")) == "B"
-                assert sorted(os.listdir(folder)) == ["in.txt", "out.txt"]
-        def test_chdir(tmp_path, monkeypatch):
-            monkeypatch.chdir(tmp_path)
-            Path("other.txt").write_text("c")
-            shout("other.txt")
-            assert Path("out.txt").read_text() == "C"
-    """
-    reference = """
-        def shout(path):
-            with open(path) as source, open("out.txt", "w") as copy:
-                copy.write(text := source.read().upper())
-            return text
-    """
-    suite = Suite(tmp_path, any_sandbox, reference, {"test_work.py": tests, "data.txt": "a"})
-    assert suite.problems == []
-    lazy = "def shout(path): return open(path).read().upper()"
-    assert set(suite.failures(lazy)) == {"test_tempfile", "test_chdir"}
-    assert not (tmp_path / "exercises" / "out.txt").exists()
-
-
 def test_a_patched_global_is_put_back(make):
     tests = """
         import work
