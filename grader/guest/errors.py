@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import mirrors
+from . import mirrors, values
 from .mirrors import is_mirror
 
 
@@ -15,8 +15,11 @@ def arguments(error: Any) -> Any:
 
 def history(error: Any) -> Any:
     notes = tuple(map(str, getattr(error, "__notes__", ())))
-    past = error.__cause__, error.__context__, error.__suppress_context__, notes
-    return past if any(part is not None for part in past[:2]) or notes else None
+    # An error of the library's is copied. Any other is a mirror, which can be asked.
+    added = vars(error).items() if values.library_name(type(error)) else ()
+    attributes = tuple(item for item in added if not item[0].startswith("_"))
+    past = error.__cause__, error.__context__, error.__suppress_context__, notes, attributes
+    return past if any(part is not None for part in past[:2]) or notes or attributes else None
 
 
 def rebuilt(kind: Any, past: Any, args: list[Any]) -> Any:
@@ -29,7 +32,11 @@ def rebuilt(kind: Any, past: Any, args: list[Any]) -> Any:
             error = kind.__new__(kind)
             error.args = tuple(args)
     if past is not None:
-        error.__cause__, error.__context__, error.__suppress_context__, notes = past
+        error.__cause__, error.__context__, error.__suppress_context__, notes, attributes = past
+        if not is_mirror(kind):
+            vars(error).update(
+                (n, v) for n, v in attributes if n[:1] != "_" and not hasattr(kind, n)
+            )
         if notes:
             error.__notes__ = list(notes)
     return error

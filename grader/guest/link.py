@@ -15,6 +15,7 @@ equal bytes.
 """
 
 import sys
+from collections import deque
 from types import (
     BuiltinFunctionType,
     FrameType,
@@ -34,6 +35,7 @@ LEAVES = frozenset({str, int, float, bool, type(None), bytes, complex})
 _NAMEABLE = (type, BuiltinFunctionType, FunctionType, MethodDescriptorType, WrapperDescriptorType)
 _CONTAINERS = tuple(values.MUTABLE_TAGS)
 _MAX_ANCESTORS = 30
+_MAX_WINDOWS = 16
 
 
 class TooDeep(WireError):
@@ -54,6 +56,8 @@ class Link:
         self.numbers: dict[int, int] = {}  # their positions, by id
         self.shared: dict[int, tuple[Any, list[Any]]] = {}  # a container, and its agreed contents
         self.shared_numbers: dict[int, int] = {}
+        # The latest views of arrays that are not shared. They are all that the other end has.
+        self.windows: deque[int] = deque(maxlen=_MAX_WINDOWS)
         self.count = 0  # of the containers that have crossed
         self.terse = False  # nobody will read an exception's arguments
         self.stale = False  # an object of an earlier test has been used, after a `rewind`
@@ -113,7 +117,8 @@ class Link:
             for number in list(self.shared):
                 # The table and this call refer to it; to a mirror, so does the table of objects.
                 mirror = type(type(self.shared[number][0])) is mirrors.MirrorClass
-                if sys.getrefcount(self.shared[number][0]) <= 2 + mirror:
+                is_unused = sys.getrefcount(self.shared[number][0]) <= 2 + mirror
+                if is_unused and number not in self.windows:
                     if mirror:  # what it holds can go too; it comes again if the object does
                         values.empty(self.shared[number][0])
                     self.unshare(number)
@@ -169,7 +174,12 @@ class Link:
         items = values.contents(container)
         self.share(container, items)
         if tag == "array":
-            return [tag, container, *self.place_of(container)]
+            place = self.place_of(container)
+            # The view and this call refer to the whole; so does whatever may still change it.
+            is_view = type(container.base) is type(container)
+            if is_view and not place and sys.getrefcount(container.base) > 2:
+                self.windows.append(self.count - 1)
+            return [tag, container, *place]
         if tag == "holder":
             known = self.numbers.get(id(container))
             holder = self.pack_object(container, depth) if known is None else ["known", known]
@@ -276,6 +286,8 @@ class Link:
         kind = sys.modules["numpy"].ndarray
         if type(array) is not kind or (tag == "array" and array.dtype.kind not in values.ARRAYS):
             raise WireError("not an array")
+        if type(array.base) is kind:  # its views must refer to it, or `sweep` would let it go
+            array = array.copy()
         whole: Any = self.shared[place[0]][0] if place else None
         # numpy checks that a view stays within the other's memory, but its sums can overflow.
         size = whole.nbytes if type(whole) is kind and whole.flags.forc else 0
@@ -334,6 +346,7 @@ class Link:
         for number in [n for n in self.shared if n >= containers]:
             self.unshare(number)
         self.count = containers
+        self.windows.clear()
 
     # What the other end may ask for.
 
@@ -350,6 +363,9 @@ class Link:
 
     def do_setattr(self, value: Any, name: str, new: Any) -> None:
         setattr(value, name, new)
+
+    def do_delattr(self, value: Any, name: str) -> None:
+        delattr(value, name)
 
     def do_special(self, value: Any, name: str, *args: Any) -> Any:
         if name not in mirrors.BINARY:

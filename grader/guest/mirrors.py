@@ -23,10 +23,16 @@ BINARY = frozenset(
 IMMUTABLE: tuple[Any, ...] = (tuple, str, bytes, int, float, complex)
 
 
-def _copy(value: Any, deep: bool) -> Any:
-    import copy
+class _Memo:
+    """What one `deepcopy` at the other end has copied here, so that it copies nothing twice."""
 
-    return copy.deepcopy(value) if deep else copy.copy(value)
+    def __init__(self) -> None:
+        self.copies: dict[int, Any] = {}
+
+
+def _deepcopy(value: Any, memo: Any) -> tuple[Any, _Memo]:
+    memo = memo if type(memo) is _Memo else _Memo()
+    return values.find("copy", "deepcopy")(value, memo.copies), memo
 
 
 def _exit(value: Any, error: Any) -> Any:
@@ -46,7 +52,7 @@ _ALWAYS: dict[str, Callable[..., Any]] = {
     "__bool__": bool,
     "__dir__": dir,
     "__sizeof__": lambda value: value.__sizeof__(),
-    "__copy__": lambda value: _copy(value, False),
+    "__copy__": lambda value: values.find("copy", "copy")(value),
 }
 # Python tells what an object is from whether it has these, so a mirror has only the real ones.
 _PROTOCOLS: dict[str, Callable[..., Any]] = {
@@ -76,7 +82,7 @@ _PROTOCOLS: dict[str, Callable[..., Any]] = {
     "__trunc__": math.trunc,
     "__bytes__": bytes,
 }
-SPECIAL = _ALWAYS | _PROTOCOLS | {"__deepcopy__": lambda value: _copy(value, True)}
+SPECIAL = _ALWAYS | _PROTOCOLS | {"__deepcopy__": _deepcopy}
 
 _FORWARDED = frozenset(
     f"__{name}__"
@@ -143,6 +149,8 @@ def traits(kind: type, held_as: type | None) -> list[str]:
         names.append("unhashable")
     if issubclass(kind, _DATA):
         names.append("data")
+        # It has an `__eq__` of its own, and may not be equal to the data that it holds.
+        names += ["picky"] * (type(found["__eq__"]) is types.FunctionType)
     if "__get__" in found and "__call__" in found and kind is not staticmethod:
         names.append("__get__")
     return names + [name for name, real in _DISGUISES.items() if kind is real]
@@ -186,6 +194,12 @@ def _get(mirror: Any, name: str) -> Any:
     if name.startswith(_PROBES):
         raise AttributeError(name)
     return _link(mirror).request("getattr", mirror, name)
+
+
+def _notes(mirror: Any) -> dict[str, Any]:
+    """The attributes that the other end would not take, and this one keeps to itself."""
+    notes: dict[str, Any] = object.__getattribute__(mirror, "__dict__")
+    return notes
 
 
 def _disguise(mirror: Any) -> Any:
@@ -265,28 +279,34 @@ class Mirror:
             return _disguise(self)
         if name == "__reduce_ex__":
             return types.MethodType(_pickle, self)
+        if name == "__dict__" and _notes(self):
+            return {**_get(self, name), **_notes(self)}
         if _is_dunder(name):
             explicit = name in _EXPLICIT and _link(self).is_explicit(sys._getframe(1))
             is_own = not explicit and name not in _FORWARDED
         elif name in _READERS and has_trait(self, name):
             is_own = True
         else:
-            is_own = name in object.__getattribute__(self, "__dict__") or (
-                name in _LOCAL and issubclass(type(self), BaseException)
-            )
+            is_local = name in _LOCAL and issubclass(type(self), BaseException)
+            is_own = is_local or name in _notes(self)
         return object.__getattribute__(self, name) if is_own else _get(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if _is_dunder(name) and issubclass(type(self), BaseException):
             BaseException.__setattr__(self, name, value)
         elif _link(self).request("setattr", self, name, value) is NotImplemented:
-            object.__getattribute__(self, "__dict__")[name] = value  # a note for this end alone
+            _notes(self)[name] = value
 
     def __delattr__(self, name: str) -> None:
-        _link(self).request("delattr", self, name)
+        if name in _notes(self):
+            del _notes(self)[name]
+        else:
+            _link(self).request("delattr", self, name)
 
     def __deepcopy__(self, memo: Any) -> Any:
-        return _link(self).special("__deepcopy__", self)
+        link = _link(self)
+        made, memo[id(link)] = link.special("__deepcopy__", self, memo.get(id(link)))
+        return made
 
 
 for _name in (*_ALWAYS, *BINARY):
@@ -321,7 +341,8 @@ def mirror_class(link: Any, name: str, ancestors: list[type], traits: list[str])
     real = [kind for kind in named if is_real_base(kind)]
     space: dict[str, Any] = {name: _METHODS[name] for name in traits if name in _METHODS}
     for base in real:
-        if base in IMMUTABLE:  # it must find the same dictionary entry as its data
+        # It must find the same dictionary entry as its data.
+        if base in IMMUTABLE and not {"picky", "unhashable"} & {*traits}:
             space["__hash__"] = base.__hash__
     real += [values.MUTABLE[name] for name in traits if name in values.MUTABLE]
     space.setdefault("__hash__", None if "unhashable" in traits else object.__hash__)

@@ -26,6 +26,7 @@ STALE = b'["stale"]'
 CONFUSED = b'["confused"]'
 MAX_PRINTED = 2_000_000  # characters in one reply, when the test reads them
 _LONG = 1000
+_WORD = 30  # characters
 _OWN_FRAMES = 12  # that the proxy adds each time that it calls the test
 _BINDINGS: dict[str, Callable[[Any], Any]] = {
     "": lambda value: value,
@@ -170,6 +171,13 @@ class StudentEnd(Link):
                 return value
             reply = self.answer(message)
 
+    def unpack_all(self, items: list[Any]) -> list[Any]:
+        """A test's words are the very ones in the student's code, as they are under pytest."""
+        return [
+            sys.intern(item) if type(item) is str and len(item) < _WORD else item
+            for item in super().unpack_all(items)
+        ]
+
     def name_of(self, value: Any) -> tuple[str, str] | None:
         name = values.library_name(value)
         return name if name in values.NAMED else None
@@ -237,15 +245,14 @@ class StudentEnd(Link):
     def do_set_classes(self, *names: str) -> None:
         self.classes = names
 
-    def do_delattr(self, value: Any, name: str) -> None:
-        delattr(value, name)
-
     def do_data(self, value: Any) -> Any:
         return mirrors.data_of(value)
 
     def do_convert(self, value: Any, kind: type) -> Any:
         """The plain data of this type that an object gives, if it also says that it equals it."""
         try:
+            if not _may_equal(value, kind):
+                return NotImplemented
             made = kind(value)
             if _agrees_with_anything(value, "__eq__") or not value == made:  # noqa: SIM201
                 return NotImplemented
@@ -258,7 +265,9 @@ class StudentEnd(Link):
         result = super().do_special(value, name, *args)
         if name in ("__eq__", "__ne__") and result is not NotImplemented:
             equal = bool(result) is (name == "__eq__")
-            return ... if equal and _agrees_with_anything(value, name) else bool(result)
+            if equal and _agrees_with_anything(value, name):
+                return ...
+            return None if result is None else bool(result)
         return result
 
     def do_stage(self, *parts: Any) -> None:
@@ -289,9 +298,25 @@ class StudentEnd(Link):
             sys.modules[module].seed(seed)
 
 
+def _may_equal(value: Any, kind: type) -> bool:
+    """Converting it for nothing could use up a generator, or never end."""
+    own: Any = type(value)
+    is_endless = hasattr(own, "__getitem__") and not hasattr(own, "__iter__")
+    if is_endless and hasattr(kind, "__iter__") and not hasattr(own, "__len__"):
+        return False
+    return own.__eq__ is not object.__eq__
+
+
+class _Stranger:
+    """It has every attribute, so that `getattr(other, "items", [])` finds no default."""
+
+    def __getattr__(self, name: str) -> object:
+        return object()
+
+
 def _agrees_with_anything(value: Any, name: str) -> bool:
     try:
-        result = getattr(type(value), name)(value, object())
+        result = getattr(type(value), name)(value, _Stranger())
         return result is not NotImplemented and bool(result) is (name == "__eq__")
     except Exception:
         return False

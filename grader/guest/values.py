@@ -45,6 +45,8 @@ def contents(container: Any) -> list[Any]:
     """What a mutable container holds, one level deep."""
     if type(container) is list:
         return container.copy()
+    if type(container) is dict:
+        return [*chain.from_iterable(container.items())]
     base = _storage(container)
     if base in (dict, OrderedDict):
         return [*chain.from_iterable(base.items(container))]
@@ -214,6 +216,7 @@ NAMED = {
         "builtins": "object type bool int float complex str bytes list tuple dict set frozenset "
         "bytearray range "
         "object.__init__ object.__str__ object.__repr__ object.__eq__ object.__hash__ "
+        "object.__ne__ object.__lt__ object.__le__ object.__gt__ object.__ge__ "
         "len abs min max sum sorted BaseException SystemExit " + " ".join(_BUILTIN_ERRORS),
         "abc": "ABC",
         "collections": "Counter OrderedDict defaultdict deque",

@@ -91,7 +91,7 @@ def check(verb: str, parts: list[Any], owns: Owns, refuse: Callable[[str], None]
         if not _is_bounded(value, name, parts[2:], owns):
             refuse(name)
             raise TypeError("this operator cannot be used from the sandbox")
-    elif not _is_open(value, name, verb == "setattr", owns):
+    elif not _is_open(value, name, verb != "getattr", owns):
         # A private name is the test's secret, and a mock's own attributes are how it checks.
         is_secret = _is_mock(value) or (name[:1] == "_" and name[-2:] != "__")
         exists = getattr_static(value, name, _ABSENT) is not _ABSENT

@@ -13,7 +13,7 @@ from grader.errors import GraderError
 from grader.guest import wire
 from grader.guest.folder import with_texts
 from grader.guest.link import MAX_MESSAGE, decode
-from grader.guest.mirrors import is_mirror
+from grader.guest.mirrors import Mirror, is_mirror
 from grader.guest.objects import MAX_PRINTED, STALE, TOO_DEEP, TOO_LARGE
 from grader.guest.staging import apply
 from grader.results import Verdict
@@ -32,7 +32,7 @@ from grader.suites.records import Norm
 from grader.suites.surroundings import Surroundings
 
 _ANSWERS = ("return", "raise")
-_CALLBACKS = ("call", "getattr", "setattr", "special")
+_CALLBACKS = ("call", "getattr", "setattr", "delattr", "special")
 
 
 class Bridge(HostEnd):
@@ -126,12 +126,12 @@ class Bridge(HostEnd):
         return verb, answer[0]
 
     def send(self, verb: str, parts: tuple[Any, ...], terse: bool = False) -> tuple[str, list[Any]]:
-        files, listening = self.files, self.surroundings.listening()
+        files, listening, count = self.files, self.surroundings.listening(), self.count
         try:
             message = [*self.write(verb, parts), self.sweep(), terse, listening]
         except (wire.WireError, ReferenceError, RecursionError) as error:
             self.give_up(Verdict.ERROR, str(error))
-        self.meter.largest = max(self.meter.largest, MAX_MESSAGE // 2 - self.room)
+        self.meter.note_given(MAX_MESSAGE // 2 - self.room, self.count - count)
         request = pickle.dumps([*message, None], 4)
         if names_a_file := files.is_mentioned(request):
             message = with_texts(message, files.translate)
@@ -203,13 +203,11 @@ class Bridge(HostEnd):
             meter.halt(Verdict.ERROR)
         if issubclass(kind, MemoryError):
             meter.halt(Verdict.MEMORY)
-        # The test's own `pytest.fail`, raised in a callback, comes back as itself.
-        foreign = is_mirror(error) or kind is BaseException
-        if foreign and not issubclass(kind, Exception | SystemExit):
+        if _is_no_error(error):
             meter.halt(Verdict.ERROR, kind.__name__)
         # It would end a loop of the test, such as one over `map(f, cases)`, without a sound.
-        stops = issubclass(kind, StopIteration) and name != "__next__"
-        if stops and not self.importer.error_is_unread() and not meter.allows("stop"):
+        is_awaited = name == "__next__" or meter.allows(f"raise {self.importer.place()}")
+        if issubclass(kind, StopIteration) and not (is_awaited or self.importer.error_is_unread()):
             meter.halt(Verdict.ERROR)
         self.raised.append(error)
         raise error
@@ -279,6 +277,15 @@ class Bridge(HostEnd):
         if cell is not None and isinstance(made, type):
             cell.cell_contents = made
         return made
+
+
+def _is_no_error(error: BaseException) -> bool:
+    """A call of `input`, or a student's class built on one that steers pytest. The test's own
+    `pytest.fail`, raised in a callback, comes back as itself."""
+    if not is_mirror(error) or issubclass(type(error), Exception | SystemExit):
+        return False
+    real = {kind for kind in type(error).__mro__ if not is_mirror(kind)}
+    return type(error).__name__ == "NoInput" or not real <= {Mirror, BaseException, object}
 
 
 def _summary(stage: tuple[Any, ...]) -> tuple[Any, ...]:

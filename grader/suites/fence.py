@@ -36,7 +36,8 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 # Where the host uses, for student code, something that a test has handed to it.
 _CALLING_BACK = [
-    f.__code__ for f in (Bridge.serve, Bridge.do_getattr, Bridge.do_setattr, Bridge.do_special)
+    getattr(Bridge, name).__code__
+    for name in ("serve", "do_getattr", "do_setattr", "do_delattr", "do_special")
 ]
 _PASSING_ON = (StandIns.on_file.__code__, StandIns.on_path.__code__)
 

@@ -58,6 +58,11 @@ class Importer:
             frame = frame.f_back
         return frame
 
+    def place(self) -> str:
+        """The line of the test that is running."""
+        frame = self.innermost()
+        return f"{frame.f_code.co_name} {frame.f_lineno}" if frame else ""
+
     def error_is_unread(self) -> bool:
         """Whether the line of the test that is running throws an exception's message away."""
         frame = self.innermost()

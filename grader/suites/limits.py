@@ -17,6 +17,7 @@ _REFERENCE = Norm(messages=200_000, size=64 << 20, turns=50_000_000, callbacks=2
 _CALLBACK = Norm(size=100, turns=20)  # what each one may use on top
 _REFUND_SECONDS = 0.001  # for a message: carrying it is not the student's work
 _ITEM_SECONDS = 1e-7  # nor is looking for changes in a long list that the test gave
+_CONTAINER_SECONDS = 3e-6  # or in each of its rows
 _MAX_ITEMS = 10_000_000  # in one range, repeated sequence or number (in bits) that a test makes
 _MAX_UNFOLDED = 10_000_000
 _CONTAINERS = (list, dict, deque)
@@ -46,7 +47,7 @@ class Meter:
             )
         self.messages = self.size = self.turns = self.callbacks = self.sent = 0
         self.seen: set[int] = set()  # the hashes of the callbacks
-        self.largest = 0  # items in one request
+        self.watching = 0.0  # the seconds that the largest request may add to each later one
         self.seconds = self.charged = 0.0
         self.allowance = 0.0  # the seconds that the test itself gives
         self.refused = ""  # something that student code could have done without the proxy
@@ -85,11 +86,14 @@ class Meter:
     def allow_time(self, seconds: float) -> None:
         self.allowance = max(self.allowance, min(seconds, MAX_SECONDS))
 
+    def note_given(self, items: int, containers: int) -> None:
+        self.watching = max(self.watching, _ITEM_SECONDS * items + _CONTAINER_SECONDS * containers)
+
     def count(self, request: bytes, reply: bytes, seconds: float) -> Verdict | None:
         """Gives a verdict if this reply was one too many."""
         self.messages += 1
         self.seconds += seconds
-        refund = min(seconds, _REFUND_SECONDS + _ITEM_SECONDS * self.largest)
+        refund = min(seconds, _REFUND_SECONDS + self.watching)
         self.charged += seconds - refund
         self.budget.seconds += refund
         self.sent += len(request)

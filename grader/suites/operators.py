@@ -20,12 +20,17 @@ if TYPE_CHECKING:
 
 EQUALS_DATA = "equals data"
 _PLAIN = LEAVES | {tuple, list, dict, set, frozenset}
+_SEARCHES = ("__contains__", "__iter__", "__getitem__")
 _CONVERSIONS = (_PLAIN - {type(None), bool}) | {deque, OrderedDict, Fraction}
 
 
 def special(bridge: "Bridge", name: str, mirror: Any, *args: Any) -> Any:
     meter = bridge.meter
-    if name == "__contains__" and not meter.allows(name):
+    # For `in`, the reference's class may leave it to a loop, and the student's have a method.
+    kind = type(mirror).__name__
+    is_collection = name in _SEARCHES and kind in bridge.exercise.names
+    is_searched = is_collection and meter.allows(f"search {kind}")
+    if name == "__contains__" and not (is_searched or meter.allows(name)):
         if mirrors.has_trait(mirror, "data"):
             return _on_data(bridge, name, mirror, args[0])
         return any(item == args[0] for item in mirror)
@@ -46,7 +51,7 @@ def special(bridge: "Bridge", name: str, mirror: Any, *args: Any) -> Any:
     # `assert point != "text"` is there to catch an `__eq__` that fails, or that says yes.
     if equality and _is_no_matcher(args[0]) and meter.allows("unequal"):
         result = bridge.request("special", mirror, name, *args)
-        if result is not NotImplemented and result is not (name == "__ne__"):
+        if result is ... or (result is not NotImplemented and bool(result) is (name == "__eq__")):
             meter.halt(Verdict.WRONG, EQUALS_DATA)
     return NotImplemented
 
@@ -55,7 +60,12 @@ def _on_data(bridge: "Bridge", name: str, mirror: Any, other: Any) -> Any:
     """On what a named tuple, or a subclass of `list`, holds."""
     held = issubclass(type(mirror), mirrors.IMMUTABLE)
     data = mirrors.data_of(mirror) if held else bridge.request("data", mirror)
-    return NotImplemented if is_mirror(data) else _apply(bridge, name, data, other)
+    if is_mirror(data):
+        return NotImplemented
+    is_picky = name in ("__eq__", "__ne__") and mirrors.has_trait(mirror, "picky")
+    if is_picky and bridge.request("convert", mirror, type(data)) is NotImplemented:
+        return name == "__ne__"
+    return _apply(bridge, name, data, other)
 
 
 def _converted(bridge: "Bridge", mirror: Any, kind: type) -> Any:

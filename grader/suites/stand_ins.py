@@ -26,7 +26,7 @@ import pytest
 from grader.guest import values
 from grader.guest.mirrors import IMMUTABLE, is_mirror
 from grader.guest.staging import ABSENT
-from grader.suites import clock, evaluation
+from grader.suites import clock, evaluation, hashing
 from grader.suites.bridge import Bridge
 from grader.suites.files import is_path
 from grader.suites.module import is_student_module
@@ -69,6 +69,7 @@ class StandIns:
             **{f: partial(self.on_file, f) for f in _ON_FILES},
             inspect.signature: self.signature,
             id: self.identity,
+            hash: hashing.as_in_the_sandbox,
             isinstance: self.is_instance,
             issubclass: partial(self.is_one_of, issubclass),
             time.sleep: bridge.clock.sleep,

@@ -106,3 +106,25 @@ def test_files_under_plain_names(suite, tmp_path):
     assert len(made.failures(peek)) == len(made.failures(forge)) == 3
     left = {path.name for path in (tmp_path / "exercises").rglob("*.txt")}
     assert left == {"given.txt", "wanted.txt"}
+
+
+def test_both_sides_hash_text_alike(suite, any_sandbox):
+    if any_sandbox.name == "wasm":
+        pytest.skip("its hashes have 32 bits")
+    made = suite(
+        """
+        from collections import namedtuple
+        def bucket(key): return hash(key) % 1009
+        Pair = namedtuple("Pair", "a b")
+        """,
+        """
+        from work import bucket, Pair
+        def test_it():
+            words = ["", "word", "caf\\xe9", "\\u20ac", "\\U0001f600"]
+            for key in (*words, 7, ("a", (1, "b")), frozenset("ab"), Pair("a", 1)):
+                assert bucket(key) == hash(key) % 1009
+        """,
+    )
+    right = made.reference
+    assert made.failures(right, shortcuts=False) == {}
+    assert made.failures(right + "def bucket(key): return 0") == {"test_it": Verdict.WRONG}

@@ -9,6 +9,9 @@ import time
 import pytest
 
 from grader.results import Verdict
+from grader.sandbox.interface import Budget
+from grader.suites.limits import Meter
+from grader.suites.records import Norm
 from tests.suites.support import Suite
 
 REFERENCE = """
@@ -167,3 +170,12 @@ def test_a_pause_of_the_test_is_never_skipped(suite):
     made = suite("def test_it():\n    stamp = memo(work)\n    time.sleep(0.05)\n    assert stamp()")
     hasty = "def memo(f):\n    end = time.time() + 0.04\n    return lambda: time.time() < end and 1"
     assert made.failures(REFERENCE + hasty) == {"test_it": Verdict.WRONG}
+
+
+@pytest.mark.parametrize(("rows", "is_charged"), [(0, True), (5000, False)])
+def test_watching_the_rows_that_a_student_keeps_is_not_their_time(rows, is_charged):
+    """6 ms is what the sandbox took for each call, beside 5,000 rows that were dictionaries."""
+    meter = Meter(Budget(1), Norm())
+    meter.note_given(5 * rows, rows)
+    meter.count(b"", b'["return"]', 0.006)
+    assert bool(meter.charged) is is_charged
