@@ -65,7 +65,7 @@ def test_without_any_sandbox_nothing_is_run(native, tmp_path):
         done = run_after(NO_LANDLOCK + NO_WASM, *arguments)
         assert done.returncode == 3
         assert "never run without a sandbox" in done.stderr
-        for reason in ("native sandbox does not work here", 'pip install ".[wasm]"'):
+        for reason in ("native sandbox does not work here", 'pip install "componentize-py=='):
             assert reason in done.stdout + done.stderr
     assert not (tmp_path / "ran").exists()
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from grader.cache import cached
-from grader.i18n import Catalogue
+from grader.i18n import Catalogue, Text
 from grader.paths import PACKAGE
 from grader.sandbox import removal
 from grader.sandbox.interface import (
@@ -52,6 +52,15 @@ def _system_calls() -> bytes:
     except (ImportError, RuntimeError, OSError, AttributeError) as error:  # no libseccomp
         text = _("The native sandbox does not work here: {why}.", why=error)
         raise Unavailable(text) from None
+
+
+def _missing(name: str) -> Text:
+    from grader.sandbox.extras import install_command
+
+    if name not in ("numpy", "sklearn"):
+        return _("This exercise needs `{name}`, which must be installed with pip.", name=name)
+    command = install_command("sklearn")
+    return _("This exercise needs `{name}`. To add it: `{command}`.", name=name, command=command)
 
 
 class Zygote:
@@ -98,13 +107,7 @@ class Zygote:
             raise ConnectionResetError
         reply = json.loads(message)
         if "missing" in reply:
-            raise Unavailable(
-                _(
-                    "This exercise needs `{name}`. Install it from the grader's folder with "
-                    '`pip install ".[sklearn]"` (numpy and scikit-learn), or with pip by its name.',
-                    name=reply["missing"],
-                )
-            )
+            raise Unavailable(_missing(reply["missing"]))
         if "error" in reply:
             raise Unavailable(
                 _("The native sandbox does not work here: {why}.", why=reply["error"])

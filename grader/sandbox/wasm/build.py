@@ -35,12 +35,13 @@ def location() -> Path:
     try:
         versions = [metadata.version(name) for name in ("wasmtime", "componentize-py")]
     except metadata.PackageNotFoundError:
-        raise Unavailable(
-            _(
-                "The WebAssembly sandbox is not installed. From the grader's folder, run "
-                '`pip install ".[wasm]"`.'
-            )
-        ) from None
+        from grader.sandbox.extras import install_command
+
+        text = _(
+            "The WebAssembly sandbox is not installed. To add it: `{command}`.",
+            command=install_command("wasm"),
+        )
+        raise Unavailable(text) from None
     sources = [Path(entry).read_bytes() for entry in files_under(IMAGE)]
     base = os.environ.get("GRADER_WASM_CACHE") or cache_folder() / "wasm"
     return Path(base, digest(versions, sources)).resolve()
