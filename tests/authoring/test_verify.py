@@ -81,7 +81,7 @@ def test_a_missing_library_is_not_a_pass(tmp_path):
     done = run("verify", "rest", "--format", "junit", cwd=tmp_path)
     assert done.returncode == 3
     assert "NOT VERIFIED  rest" in done.stderr
-    assert "pip install" in fromstring(done.stdout).find(".//error").text
+    assert "installed with pip" in fromstring(done.stdout).find(".//error").text
 
 
 def test_unknown_id_and_empty_course(course, tmp_path):

@@ -99,6 +99,12 @@ def test_a_missing_library_is_named(native):
     assert value(native, "return 1") == 1
 
 
+def test_a_missing_extra_comes_with_its_install_command():
+    from grader.sandbox.native.host import _missing
+
+    assert '`pip install "numpy" "scikit-learn>=' in str(Unavailable(_missing("sklearn")))
+
+
 def test_limits_cannot_be_raised(native):
     body = "import resource as r; r.setrlimit(r.RLIMIT_AS, (r.RLIM_INFINITY, r.RLIM_INFINITY))"
     assert outcome(native, body)[0] == "raised"
