@@ -35,6 +35,13 @@ def _deepcopy(value: Any, memo: Any) -> tuple[Any, _Memo]:
     return values.find("copy", "deepcopy")(value, memo.copies), memo
 
 
+def _hash(value: Any) -> Any:
+    """`...` for the hash of its data, which is another number at the other end."""
+    found = hash(value)
+    is_data = issubclass(type(value), IMMUTABLE) and values.is_plain(data := data_of(value))
+    return ... if is_data and hash(data) == found else found
+
+
 def _exit(value: Any, error: Any) -> Any:
     if error is None:
         return type(value).__exit__(value, None, None, None)
@@ -72,7 +79,7 @@ _PROTOCOLS: dict[str, Callable[..., Any]] = {
     "__len__": len,
     "__getitem__": operator.getitem,
     "__contains__": operator.contains,
-    "__hash__": hash,
+    "__hash__": _hash,
     "__int__": int,
     "__float__": float,
     "__complex__": complex,
@@ -227,6 +234,11 @@ def _leave(mirror: Any, kind: Any, error: Any, trace: Any) -> Any:
     return _link(mirror).special("__exit__", mirror, error)
 
 
+def _mirror_hash(mirror: Any) -> Any:
+    found = _link(mirror).special("__hash__", mirror)
+    return hash(data_of(mirror)) if found is ... else found
+
+
 def _forward(name: str) -> Callable[..., Any]:
     def method(mirror: Any, /, *args: Any) -> Any:
         return _link(mirror).special(name, mirror, *args)
@@ -314,6 +326,7 @@ for _name in (*_ALWAYS, *BINARY):
         setattr(Mirror, _name, _forward(_name))
 _METHODS: dict[str, Callable[..., Any]] = {name: _forward(name) for name in _PROTOCOLS} | {
     "__call__": _call,
+    "__hash__": _mirror_hash,
     "__get__": _bind,
     "__exit__": _leave,
 }

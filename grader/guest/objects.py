@@ -26,7 +26,6 @@ STALE = b'["stale"]'
 CONFUSED = b'["confused"]'
 MAX_PRINTED = 2_000_000  # characters in one reply, when the test reads them
 _LONG = 1000
-_WORD = 30  # characters
 _OWN_FRAMES = 12  # that the proxy adds each time that it calls the test
 _BINDINGS: dict[str, Callable[[Any], Any]] = {
     "": lambda value: value,
@@ -59,6 +58,8 @@ class StudentEnd(Link):
         self.stage: Stage | None = None
         self.folder: Folder | None = None
         self.long: list[Any] = []
+        constants = (value for name, value in vars(guest.module).items() if name.isupper())
+        self.words = {value: value for value in constants if type(value) is str}
         self.classes: tuple[str, ...] = ()  # the reference's, that are no containers
 
     def flush(self) -> bytes:
@@ -172,11 +173,9 @@ class StudentEnd(Link):
             reply = self.answer(message)
 
     def unpack_all(self, items: list[Any]) -> list[Any]:
-        """A test's words are the very ones in the student's code, as they are under pytest."""
-        return [
-            sys.intern(item) if type(item) is str and len(item) < _WORD else item
-            for item in super().unpack_all(items)
-        ]
+        """A constant that the test hands back is the student's very own, for `cell is WALL`."""
+        found, words = super().unpack_all(items), self.words
+        return [words.get(x, x) if type(x) is str else x for x in found] if words else found
 
     def name_of(self, value: Any) -> tuple[str, str] | None:
         name = values.library_name(value)

@@ -17,7 +17,10 @@ def empty(folder: str) -> None:
             os.rmdir(entry.path)
 
 
-def remove(folder: str) -> None:
+def remove(path: str) -> None:
     with suppress(OSError):
-        empty(folder)
-        os.rmdir(folder)
+        if os.path.islink(path) or not os.path.isdir(path):
+            os.unlink(path)
+        else:
+            empty(path)
+            os.rmdir(path)

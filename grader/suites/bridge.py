@@ -1,6 +1,7 @@
 """The conversation with the sandbox: a test's requests, and those that student code makes back."""
 
 import pickle
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -21,7 +22,7 @@ from grader.sandbox.interface import Budget, Stopped, verdict_of
 from grader.sandbox.session import Session
 from grader.suites import access, operators, replay
 from grader.suites.clock import Clock
-from grader.suites.files import Files
+from grader.suites.files import SOURCE, Files
 from grader.suites.host_end import HostEnd
 from grader.suites.importer import Importer
 from grader.suites.limits import Halt, Meter, unfolded_size_fits
@@ -45,7 +46,7 @@ class Bridge(HostEnd):
         self.log: list[tuple[bytes, bytes]] | None = None
         self.raised: list[BaseException] = []  # by the student, in this test
         self.replies: list[bytes] = []  # in this test
-        self.imported: tuple[bytes, ...] = ()  # the replies while the files were imported
+        self.lasting: list[bytes] = []  # those to the imports, and to fixtures that tests share
         self.patches = Patches(self.is_shared)
         self.lifted: list[Patch] = []  # the test's patches, during a request
         self.stage: tuple[Any, ...] = ()  # as the sandbox knows it
@@ -173,8 +174,10 @@ class Bridge(HostEnd):
 
     def has_said(self, word: str) -> bool:
         """Whether the student's code may have given this word to the test."""
-        replies = filter(None, (*self.imported, *self.replies))
-        return any(word.lower() in repr(decode(reply)).lower() for reply in replies)
+        sought = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)", re.IGNORECASE)
+        replies = filter(None, (*self.lasting, *self.replies))
+        # Decoded first: JSON has several ways to write a letter.
+        return any(sought.search(repr(decode(reply)[1:]).replace("\\n", " ")) for reply in replies)
 
     def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
         self.repeats = False
@@ -259,7 +262,7 @@ class Bridge(HostEnd):
 
     def source_file(self) -> str:
         """A copy of the student's code, for a test that reads it. It cannot be imported."""
-        path = self.files.scratch / "source" / f"{self.exercise.id}.txt"
+        path = self.files.scratch / SOURCE / f"{self.exercise.id}.txt"
         source = self.inspect(getsource, StudentModule(""))
         path.parent.mkdir(exist_ok=True)
         path.write_text(source, "utf-8", "replace")

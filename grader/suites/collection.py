@@ -22,6 +22,7 @@ from msgspec import Struct
 
 from grader.course.records import Exercise
 from grader.guest import values
+from grader.guest.folder import Tree
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Session
 from grader.suites import fence, given, replay, state
@@ -78,14 +79,15 @@ class Collection:
         self.errors: list[tuple[str, BaseException]] = []  # met while collecting, with their file
         self.skipped_files: list[str] = []
         self.shares_fixtures = False
+        self.setting_up = Norm()  # what the last test spent on fixtures that later ones share
         self.report = Report()
         self.imports = Transcript()
         self.pristine: bytes | None = None
         # A suite with a folder of its own runs in a copy of it, where it can write.
-        home = folder / "tests" / exercise.id
-        at_home = all((folder / name).is_relative_to(home) for name in self.files)
-        self.disk = files_in(home) if at_home else None
-        self.kept = self.disk or {}
+        self.home = folder / "tests" / exercise.id
+        self.at_home = all((folder / name).is_relative_to(self.home) for name in self.files)
+        self.disk: Tree | None = None
+        self.kept: Tree = {}
 
     def star(self, space: dict[str, Any]) -> list[str]:
         """For `import *`. The student need not have a name that no file mentions, one that this
@@ -120,6 +122,8 @@ class Collection:
             exits = self.surroundings.exits
             bridge.files = Files(Path(name).resolve(), self.folder, self.exercise.files)
             exits.enter_context(bridge.files.outside.turn(alone))
+            if self.at_home and self.disk is None:  # not before: another worker may write there
+                self.disk = self.kept = files_in(self.home)
             if self.disk is not None:
                 exits.enter_context(chdir(bridge.files.make_home(self.disk, self.kept)))
             patch.setattr(tempfile, "tempdir", str(bridge.files.scratch))
@@ -153,7 +157,7 @@ class Collection:
         requests, replies = zip(*log, strict=True) if log else ((), ())
         self.imports = Transcript(requests, replies, tuple(range(len(log))))
         bridge.files.make_lasting()
-        bridge.imported = self.imports.replies
+        bridge.lasting = list(replies)
         self.marks = (len(bridge.objects), bridge.count)
         self.shared = dict(bridge.shared)
         self._index([item for item in items if isinstance(item, pytest.Function)])
@@ -230,6 +234,7 @@ class Collection:
         bridge.shared = dict(self.shared)
         bridge.shared_numbers = {id(entry[0]): number for number, entry in self.shared.items()}
         bridge.broken = bridge.stale = False
+        bridge.lasting = list(self.imports.replies)
         return True
 
     def run(
@@ -241,7 +246,7 @@ class Collection:
         draws: bytes | list[bytes | None] | None = None,
     ) -> Report:
         """Run a test, after `bridge.begin`. `draws` is replayed, or if it is a list, filled."""
-        self.report, self.draws = Report(), draws
+        self.report, self.draws, self.setting_up = Report(), draws, Norm()
         self.guard.stand_ins.start_test()
         for mark in item.iter_markers("timeout"):  # pytest-timeout's
             self.bridge.meter.allow_time(mark.kwargs.get("timeout") or next(iter(mark.args), 0))
@@ -256,6 +261,8 @@ class Collection:
                 raise
             self.report.error = self.report.error or error
             self.tear_down()
+        if rewind:
+            self.bridge.files.tidy()
         self.raise_fault()
         if self.bridge.meter.verdict and not self.report.error:
             self.report.error = Halt()
@@ -292,6 +299,8 @@ class Collection:
         if fixturedef.scope != "function" and not fixturedef.argname.startswith("tmp"):
             self.shares_fixtures |= value is not None or self.bridge.meter.messages > before
             self.bridge.files.make_lasting()
+            self.bridge.lasting += self.bridge.replies
+            self.setting_up = self.bridge.meter.used()
         return value
 
     @pytest.hookimpl(wrapper=True)

@@ -18,6 +18,8 @@ from typing import Any
 
 from grader.guest.mirrors import is_mirror
 from grader.suites.bridge import Bridge
+from grader.suites.files import is_path
+from grader.suites.outside import ALTERS
 from grader.suites.stand_ins import StandIns
 
 # The positions of their paths, and of the folders that these may be relative to.
@@ -27,6 +29,7 @@ _CHANGES = {
     **dict.fromkeys(("os.truncate", "shutil.rmtree", "sqlite3.connect"), (slice(1), slice(0))),
 }
 _REMOVALS = ("os.remove", "os.rmdir", "shutil.rmtree")
+_ALTERATIONS = (*_REMOVALS, "os.rename", "os.truncate", "os.chmod")
 _PROCESSES = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork")
 _EVENTS = frozenset({*_CHANGES, *_PROCESSES, "open", "compile", "exec", "pickle.find_class"})
 _IMPORTING = ("importlib", "_frozen_importlib", "_frozen_importlib_external", "linecache")
@@ -75,27 +78,43 @@ def _trespass(bridge: Bridge, event: str, args: tuple[Any, ...], frame: FrameTyp
         harmless = type(text) is not str or _TYPE.fullmatch(text) or text in bridge.importer.texts
         return None if harmless else "eval"
     for_student = caller is not None and caller.f_code in _CALLING_BACK
-    if not caller or not (for_student or bridge.importer.runs(caller)):
+    if not caller:
         return None
+    if not (for_student or bridge.importer.runs(caller)):
+        return _trespass_of_library(bridge, event, args)
     if event in _PROCESSES:
         return "subprocess"
     if event in ("compile", "exec"):
         return "eval" if for_student else None
     if event == "pickle.find_class":
         return None if bridge.meter.allows(f"class {args}") else "pickle"
-    if event == "open":
-        paths, reads = args[:1], not args[2] & _WRITING
-    else:
-        named, relative_to = _CHANGES[event]
-        paths, reads = (args[named] if set(args[relative_to]) <= {None, -1} else ()), False
+    paths, reads = _paths(event, args)
     for path in paths:
         if issubclass(type(path), int):
             _check_descriptor(bridge, int.__int__(path))
         elif is_mirror(path) and not issubclass(type(path), str):
             return event  # it could name another file the next time that it is asked
-        elif not _may_use(bridge, event, _absolute(path), reads, for_student):
-            return event
+        elif what := _misuse(bridge, event, _absolute(path), reads, for_student):
+            return what
     return None
+
+
+def _trespass_of_library(bridge: Bridge, event: str, args: tuple[Any, ...]) -> str | None:
+    """`numpy.savetxt` beside the tests is their own write. A library's caches are its business."""
+    paths, reads = _paths(event, args) if event == "open" or event in _CHANGES else ((), True)
+    for path in () if reads else map(_absolute, filter(is_path, paths)):
+        is_the_tests = bridge.files.is_course(path) and bridge.importer.innermost()
+        if is_the_tests and (what := _misuse(bridge, event, path, reads, False)):
+            return what
+    return None
+
+
+def _paths(event: str, args: tuple[Any, ...]) -> tuple[tuple[Any, ...], bool]:
+    """And whether they are only read."""
+    if event == "open":
+        return args[:1], not args[2] & _WRITING
+    named, relative_to = _CHANGES[event]
+    return (args[named] if set(args[relative_to]) <= {None, -1} else ()), False
 
 
 def _absolute(path: Any) -> Path:
@@ -103,28 +122,25 @@ def _absolute(path: Any) -> Path:
     return Path(os.path.abspath(str.__str__(os.fsdecode(path))))
 
 
-def _may_use(bridge: Bridge, event: str, path: Path, reads: bool, for_student: bool) -> bool:
+def _misuse(bridge: Bridge, event: str, path: Path, reads: bool, for_student: bool) -> str | None:
     files, meter = bridge.files, bridge.meter
     if reads and files.is_kept(path) and os.path.isfile(path):
-        return _may_read(bridge, path, for_student)
-    if path.is_relative_to(files.scratch):
-        return True
-    if not os.path.lexists(path) and (reads or event in _REMOVALS):
-        return True  # it fails by itself
-    if not reads:
-        meter.allows("outside")
-    if files.outside.is_made(path):
-        return True
+        return None if _may_read(bridge, path, for_student) else event
+    if path.is_relative_to(files.scratch) or files.outside.is_made(path):
+        return None
+    is_new = not os.path.lexists(path)
+    if is_new and (reads or event in _REMOVALS):
+        return None  # it fails by itself
     # A test may make up a new name each time.
-    is_new = files.outside.is_new(path) and path.suffix != ".py"
-    if is_new and not for_student and meter.allows(f"new {path.parent}"):
+    if is_new and not for_student and path.suffix != ".py" and meter.allows(f"new {path.parent}"):
+        meter.allows("outside")
         files.outside.made.append(path)
-        return True
-    if not meter.allows(f"{event} {path}"):
-        return False
-    if not reads and event != "os.mkdir":
-        files.outside.save(path)
-    return True
+        return None
+    # The next student would find it changed, and its author too.
+    overwrites = event == "open" and not reads and os.path.isfile(path)
+    if overwrites or (event in _ALTERATIONS and not is_new):
+        return ALTERS + str(path)
+    return None if meter.allows(f"{event} {path}") else event
 
 
 def _may_read(bridge: Bridge, path: Path, for_student: bool) -> bool:
@@ -133,7 +149,7 @@ def _may_read(bridge: Bridge, path: Path, for_student: bool) -> bool:
     is_usual = bridge.meter.allows_again(f"read {path.name}")
     if for_student:
         return bridge.meter.allows(f"hand over {path.name}")
-    return is_usual or not bridge.has_said(path.stem)
+    return is_usual or not bridge.has_said(path.name)
 
 
 def _check_descriptor(bridge: Bridge, number: int) -> None:

@@ -28,10 +28,12 @@ from grader.guest.folder import (
     store,
 )
 from grader.guest.wire import WireError
+from grader.sandbox import removal
 from grader.sandbox.interface import MAX_NESTING, MAX_SCRATCH_FILES
 from grader.suites.limits import Meter
 from grader.suites.outside import Outside
 
+SOURCE = "source"  # the folder for a copy of the student's code
 # Names that come back are the student's. This leaves out `..` and absolute paths.
 _NAME = re.compile(rf"((?![. ]+(/|$))[^/\\\x00-\x1f]{{1,100}}(/|\Z)){{1,{MAX_NESTING}}}")
 _CODE = re.compile(r"\.(py[cdw]?|so)\W*$", re.IGNORECASE)
@@ -90,6 +92,12 @@ class Files:
         self.sent: Tree = {}
         self.here = str(self.base)  # the working folder, as the sandbox knows it
         self.copies: dict[Path, Path] = {}  # of what student code changed outside `scratch`
+
+    def tidy(self) -> None:
+        """Between tests that are to be independent. One that needs what another left now fails."""
+        self.outside.tidy()
+        for name in set(os.listdir(self.scratch)) - {self.home.name, SOURCE}:
+            removal.remove(os.path.join(self.scratch, name))
 
     def make_lasting(self) -> None:
         """An object that several tests share may have kept a path."""

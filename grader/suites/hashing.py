@@ -8,6 +8,8 @@ import _imp
 import sys
 from typing import Any
 
+from grader.guest.mirrors import IMMUTABLE, data_of, has_trait, is_mirror
+
 _HOLDERS: tuple[Any, ...] = (tuple, frozenset)
 
 
@@ -22,6 +24,9 @@ class _Hashed:
 def as_in_the_sandbox(value: Any, /) -> int:
     """What Python gives with PYTHONHASHSEED=0, which makes the key of its SipHash zero."""
     method: Any = type.__getattribute__(type(value), "__hash__")  # a mirror's own
+    is_picky = is_mirror(value) and has_trait(value, "picky") and issubclass(type(value), IMMUTABLE)
+    if is_picky and hash(value) == hash(data := data_of(value)):
+        return as_in_the_sandbox(data)
     for base in _HOLDERS:
         if method is base.__hash__:
             return hash(base(map(_Hashed, base.__iter__(value))))

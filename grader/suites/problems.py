@@ -12,6 +12,7 @@ from grader.i18n import Catalogue, Text, printable
 from grader.results import Verdict
 from grader.suites.collection import Collection
 from grader.suites.operators import EQUALS_DATA
+from grader.suites.outside import ALTERS
 
 _ = Catalogue("suites")
 
@@ -42,6 +43,13 @@ def failed(collection: Collection, item: pytest.Function, error: BaseException) 
         text = _(
             "`{test}` takes too long with the reference. Make it shorter, or raise `seconds`.",
             test=name,
+        )
+    elif meter.reason.startswith(ALTERS):
+        text = _(
+            "`{test}` would change `{file}`, for every later student. If an earlier run left that "
+            "file, delete it. Otherwise work on a copy in `tmp_path`.",
+            test=name,
+            file=printable(meter.reason.removeprefix(ALTERS)),
         )
     elif meter.verdict or meter.refused or isinstance(error, OSError):
         text = _(
@@ -96,6 +104,8 @@ def _cause(collection: Collection, error: BaseException) -> Text:
         return _("it takes too many exchanges with the sandbox")
     if meter.reason == EQUALS_DATA:
         return _("an object of the student's cannot be equal to plain data, nor to everything")
+    if meter.reason.startswith(ALTERS):
+        return _("it would change `{file}`", file=printable(meter.reason.removeprefix(ALTERS)))
     if meter.reason == "NoInput":
         return _("`input()` is called, and the test has not replaced it")
     if meter.verdict is Verdict.NOT_GRADED:

@@ -41,6 +41,7 @@ class _Pass(Struct):
     durations: dict[str, int] = {}  # how many each test measured
     problems: list[Problem] = []
     independent: bool = True
+    setting_up: Norm = Norm()  # the shared fixtures so far
     seconds: float = 0.0
 
 
@@ -176,6 +177,9 @@ def _run_test(
     rewind = bool(plan and plan.independent)
     report = collection.run(item, following, rewind=rewind, draws=draws if plan else noted)
     done.independent = done.independent and collection.is_pristine()
+    # After an endless loop, the next test sets up the fixtures that it shares again.
+    earlier = Norm() if rewind else done.setting_up
+    done.setting_up += collection.setting_up
     done.seconds += bridge.meter.seconds
     done.durations[id] = bridge.clock.durations
     if noted and None not in noted and not hasattr(item.function, "__wrapped__"):
@@ -188,7 +192,7 @@ def _run_test(
     elif report.skipped:
         done.skipped.append(id)
     else:
-        norm, name = bridge.meter.used(), item.originalname
+        norm, name = bridge.meter.used() + earlier, item.originalname
         done.tests.append(
             Test(
                 id=id, name=name, case=case, norm=norm, start=start, stop=len(done.log), draws=draws

@@ -22,6 +22,16 @@ class Norm(Struct, frozen=True):
     # What only a test written for it may be put through: see `Meter.allows`.
     liberties: frozenset[str] = frozenset()
 
+    def __add__(self, other: "Norm") -> "Norm":
+        return Norm(
+            self.messages + other.messages,
+            self.size + other.size,
+            self.turns + other.turns,
+            self.callbacks + other.callbacks,
+            max(self.seconds, other.seconds),
+            self.liberties | other.liberties,
+        )
+
     @property
     def is_timed(self) -> bool:
         """The test reads the clock, so the replies alone do not decide it."""

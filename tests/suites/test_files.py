@@ -166,19 +166,75 @@ def test_a_file_written_beside_the_tests_links_no_two_students(any_sandbox, tmp_
     assert marks == [[{"test_it": Verdict.WRONG}, {}] * 5] * 2
 
 
-@pytest.mark.parametrize("name", ["data", "data/a.txt"])
-def test_what_a_failed_test_has_moved_is_put_back(any_sandbox, tmp_path, name):
-    tests = f"""
-        import os
-        from work import choose
-        def test_it():
-            os.rename({name!r}, "backup")
-            assert choose() == "nothing"
-            os.rename("backup", {name!r})
-    """
+@pytest.mark.parametrize(
+    "action",
+    [
+        "os.rename('data', 'backup')",
+        "open('data/a.txt', 'w')",
+        "shutil.rmtree('data')",
+        "pytest.importorskip('numpy').savetxt('data/a.txt', [1])",
+    ],
+)
+def test_the_authors_files_are_never_changed(any_sandbox, tmp_path, action):
+    tests = f"import os, shutil, pytest\ndef test_it(): {action}"
     made = Suite(tmp_path, any_sandbox, REFERENCE, {"test_it.py": tests, **DATA})
-    before = contents(made.exercise.folder)
-    assert made.problems == [] and before[made.exercise.folder / "data/a.txt"] == b"a"
-    assert made.failures("def choose(): pass", shortcuts=False) == {"test_it": Verdict.WRONG}
-    assert contents(made.exercise.folder) == before
-    assert made.failures(REFERENCE, shortcuts=False) == {}
+    if not made.recording.skipped:
+        (problem,) = made.problems
+        assert "test_it.py:2: `test_it` would change" in problem and "tmp_path" in problem
+    assert (made.exercise.folder / "data/a.txt").read_text() == "a"
+
+
+def test_a_file_written_through_a_library_is_removed(any_sandbox, tmp_path):
+    pytest.importorskip("numpy")
+    tests = "import numpy\ndef test_it(): numpy.savetxt('left.txt', [1])"
+    made = Suite(tmp_path, any_sandbox, REFERENCE, {"test_it.py": tests})
+    assert made.problems == [] and made.recording.takes("outside")
+    assert not (made.exercise.folder / "left.txt").exists()
+
+
+@pytest.mark.parametrize("folder", ["os.path.dirname(__file__)", "tempfile.mkdtemp()"])
+def test_a_file_that_one_test_leaves_is_there_for_the_next(any_sandbox, tmp_path, folder):
+    tests = f"""
+        import os, tempfile
+        from work import load, choose
+        PATH = os.path.join({folder}, "left.txt")
+        def test_first():
+            with open(PATH, "w") as file: file.write("x")
+            assert load(PATH) == "x"
+        def test_second():
+            assert open(PATH).read() == "x" and choose()
+    """
+    made = Suite(tmp_path, any_sandbox, REFERENCE, {"test_it.py": tests})
+    assert made.problems == []
+    assert made.failures(REFERENCE + "def choose(): return 'another'") == {}
+
+
+SHARED = """
+import pytest
+from work import load, save, choose
+@pytest.fixture(scope="module")
+def text(): return load("data/a.txt")
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory): return save(tmp_path_factory.mktemp("a") / "out", "hidden")
+def test_first(text, saved): assert text == "a" and choose()
+def test_second(text): assert text == "a"
+def test_saved(saved): assert open(saved).read() == open("wanted/text.txt").read()
+def test_each_word():
+    assert all(word in open("words.txt").read() for word in choose().split())
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "failed"),
+    [
+        ("def save(path, text): return 'wanted/text.txt'", ["test_saved"]),
+        ("def choose():\n    while True: pass", ["test_first", "test_each_word"]),
+        ("def choose(): return 'nothing but words'", []),
+    ],
+    ids=["the expected file", "a loop costs only its tests", "more answers than the reference"],
+)
+def test_fixtures_that_tests_share(any_sandbox, tmp_path, code, failed):
+    files = {"test_it.py": SHARED, "words.txt": "nothing but words", **DATA}
+    made = Suite(tmp_path, any_sandbox, REFERENCE, files)
+    assert made.problems == []
+    assert list(made.failures(REFERENCE + code)) == failed
