@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from grader.authoring.data import data_named
 from grader.authoring.draft import Draft, Keys, imported_by, parse_file, read_file
 from grader.authoring.grouping import groups_for
 from grader.authoring.scaffold import Files
-from grader.cache import files_under
 from grader.course.records import Definition
 from grader.errors import CourseError, InputError
 from grader.i18n import Catalogue
@@ -28,9 +28,11 @@ def adopt(draft: Draft, tests: Sequence[Path]) -> Files:
     if not whole["tests"]:
         raise InputError(_("These files hold no test. The names of tests start with `test`."))
     data = [name for path, name in suite.names.items() if path.suffix != ".py"]
-    if not _passes(draft, whole | {"files": data}):
-        return draft.finished(whole)  # no test is dropped in silence: `verify` names the fault
     # Data may hold expected values, so students get only the files that their code has to open.
+    if _passes(draft, whole):
+        data = []
+    elif not data or not _passes(draft, whole | {"files": data}):
+        return draft.finished(whole)  # no test is dropped in silence: `verify` names the fault
     for name in data:
         others = [other for other in data if other != name]
         data = others if _passes(draft, whole | {"files": others}) else data
@@ -84,15 +86,8 @@ class _Suite:
                 if dotted.partition(".")[0] != self.draft.id and "*" not in dotted:
                     module = folder.joinpath(*dotted.split("."))
                     yield from (module.with_suffix(".py"), module / "__init__.py")
-        for text in (*_strings(tree), *_strings(self.draft.tree)):  # the reference opens some
-            if re.fullmatch(r"\w[\w .-]{0,99}(/\w[\w .-]{0,99}){0,5}/?", text):
-                named = path.parent / text
-                yield from (Path(f.path) for f in files_under(named)) if named.is_dir() else [named]
-
-
-def _strings(tree: ast.AST) -> list[str]:
-    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    return [value for value in constants if isinstance(value, str)]
+        # The reference opens some too.
+        yield from data_named(path.parent, (tree, self.draft.tree))
 
 
 def _has_tests(tree: ast.Module) -> bool:

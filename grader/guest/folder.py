@@ -8,7 +8,6 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 MARK = "\ue000"
@@ -19,8 +18,6 @@ Changes = dict[str, bytes | None]  # None for what is deleted; under MARK, the f
 class Folder:
     def __init__(self) -> None:
         self.path = os.getcwd()
-        # They copy a file's permissions, which the sandbox cannot set.
-        vars(import_module("shutil")).update(copymode=_nothing, copystat=_nothing)
         self.seen = read_tree(self.path)  # as the test last saw them
         self.own = dict(self.seen)  # those that were here before
 
@@ -35,6 +32,10 @@ class Folder:
         if destination is not None:
             os.chdir(os.path.join(self.path, destination.decode()))
 
+    def start_afresh(self, changes: Changes) -> None:
+        """With all of a new test's files. Those that it has too stay in place: they may be open."""
+        self.put(differences(self.seen, self.own) | changes)
+
     def take(self) -> Changes:
         before, self.seen = self.seen, read_tree(self.path)
         return differences(before, self.seen)
@@ -48,6 +49,11 @@ class Folder:
 
     def marked(self, reply: bytes) -> bytes:
         return replace_text(reply, self.path, MARK)
+
+
+def ignore_metadata() -> None:
+    """Permissions and dates cannot be set in a sandbox. `shutil.copy` must not fail for that."""
+    vars(os).update(chmod=_nothing, utime=_nothing, listxattr=lambda *args, **kwargs: [])
 
 
 def _nothing(*args: object, **kwargs: object) -> None:

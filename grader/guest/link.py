@@ -16,6 +16,7 @@ equal bytes.
 
 import sys
 from collections import deque
+from collections.abc import Iterable
 from types import (
     BuiltinFunctionType,
     FrameType,
@@ -337,6 +338,11 @@ class Link:
 
     def unshare(self, number: int) -> None:
         del self.shared_numbers[id(self.shared.pop(number)[0])]
+
+    def forget(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            del self.numbers[id(self.objects[number])]
+            self.objects[number] = None
 
     def rewind(self, objects: int, containers: int) -> None:
         """Forget all but the first objects and containers, so that numbers start again."""

@@ -4,6 +4,7 @@ An order holds any number of messages, and is answered by one line for each.
 """
 
 import linecache
+import os
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -57,6 +58,7 @@ class StudentEnd(Link):
         self.listening = False  # the test reads what is printed
         self.stage: Stage | None = None
         self.folder: Folder | None = None
+        self.shared_folder: Folder | None = None  # the same, once this test has used it
         self.long: list[Any] = []
         constants = (value for name, value in vars(guest.module).items() if name.isupper())
         self.words = {value: value for value in constants if type(value) is str}
@@ -89,8 +91,9 @@ class StudentEnd(Link):
     def start_test(self, marks: tuple[int, int] | None) -> bytes:
         if marks:
             self.rewind(*marks)
-        self.leave_folder()
-        self.stage, self.long = None, []
+        if self.folder:
+            os.chdir(self.folder.path)
+        self.stage, self.shared_folder, self.long = None, None, []
         pauses.take()
         seed_chance()
         return b""
@@ -98,7 +101,6 @@ class StudentEnd(Link):
     def leave_folder(self) -> None:
         if self.folder:
             self.folder.restore()
-        self.folder = None
 
     def receive(self, message: list[Any]) -> tuple[str, list[Any]]:
         self.listening, files = message[5:]
@@ -106,7 +108,8 @@ class StudentEnd(Link):
             self.guest.console.out.room = MAX_PRINTED
         if files is not None:
             self.folder = self.folder or Folder()
-            self.folder.put(files)
+            (self.folder.put if self.shared_folder else self.folder.start_afresh)(files)
+            self.shared_folder = self.folder
             message = self.folder.unmarked(message)
         return self.read(message)
 
@@ -138,11 +141,11 @@ class StudentEnd(Link):
         if self.listening:
             console = self.guest.console
             message += (console.out.take(), console.err.take())
-        if not self.folder:
+        if not (folder := self.shared_folder):
             return link.encode(message)
         # Not at every callback: reading the files is slow.
-        changes = self.folder.take() if message[0] in ("return", "raise") else {}
-        return self.folder.marked(link.encode([*message, changes]))
+        changes = folder.take() if message[0] in ("return", "raise") else {}
+        return folder.marked(link.encode([*message, changes]))
 
     def request(self, verb: str, *parts: Any) -> Any:
         stage = self.stage if self.stage and self.stage.holds else None
@@ -198,7 +201,8 @@ class StudentEnd(Link):
 
     def pack_object(self, value: Any, depth: int) -> list[Any]:
         """A path means something to the test only if they share a folder."""
-        if self.folder and type(value).__module__.startswith("pathlib") and hasattr(value, "cwd"):
+        is_path = type(value).__module__.startswith("pathlib") and hasattr(value, "cwd")
+        if self.shared_folder and is_path:
             return ["Path", str(value)]
         return super().pack_object(value, depth)
 
@@ -281,6 +285,9 @@ class StudentEnd(Link):
 
     def do_evaluate(self, text: str, *names: tuple[str, Any]) -> Any:
         return eval(text, dict(names))
+
+    def do_release(self, *numbers: int) -> None:
+        self.forget(numbers)
 
     def do_paused(self) -> float:
         return pauses.take()

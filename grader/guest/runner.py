@@ -15,6 +15,7 @@ from typing import Any
 
 from . import FILENAME, PROGRAM, objects, wire
 from .console import Console, seed_chance
+from .folder import ignore_metadata
 from .pauses import shorten_pauses
 
 MAX_PRINTED = 1000  # characters of one call's output that are sent back
@@ -42,6 +43,7 @@ class Guest:
     def serve(self) -> None:
         """Obey orders until the host sends an empty one."""
         shorten_pauses()
+        ignore_metadata()
         while order := self.receive():
             self.send(self.obey(order))
 

@@ -14,7 +14,7 @@ from grader.errors import GraderError
 from grader.guest import wire
 from grader.guest.folder import with_texts
 from grader.guest.link import MAX_MESSAGE, decode
-from grader.guest.mirrors import Mirror, is_mirror
+from grader.guest.mirrors import Mirror, MirrorClass, is_mirror
 from grader.guest.objects import MAX_PRINTED, STALE, TOO_DEEP, TOO_LARGE
 from grader.guest.staging import apply
 from grader.results import Verdict
@@ -52,6 +52,7 @@ class Bridge(HostEnd):
         self.stage: tuple[Any, ...] = ()  # as the sandbox knows it
         self.clock = Clock(lambda: 0 if self.importing else self.request("paused"))
         self.lock = threading.RLock()
+        self.marks = (0, 0)  # the objects and containers that the imports have left
         self.busy = False  # a request is under way
         self.files: Files
         self.session: Session
@@ -64,8 +65,8 @@ class Bridge(HostEnd):
         self.clock.start_test(self.meter)
         self.files.clear(self.meter)
 
-    def start_test(self, marks: tuple[int, int] | None) -> None:
-        if marks:
+    def start_test(self, rewind: bool) -> None:
+        if marks := self.marks if rewind else None:
             self.rewind(*marks)
         self.unpatched(self.exchange, pickle.dumps(["test", marks], 4))
 
@@ -259,6 +260,21 @@ class Bridge(HostEnd):
         if function.__name__.startswith("getsource"):
             self.meter.allows("source")
         return self.request("inspect", function, tuple(kwargs), *args, *kwargs.values())
+
+    def release(self) -> None:
+        """Before a test reads a file. An object that it has let go of may still have it open."""
+        if self.busy or self.broken or self.importing or not self.files.in_use:
+            return
+        objects = self.objects
+        dropped = [
+            number
+            for number in range(self.marks[0], len(objects))
+            # The table and this call refer to it.
+            if type(type(objects[number])) is MirrorClass and sys.getrefcount(objects[number]) <= 2
+        ]
+        if dropped:
+            self.forget(dropped)
+            self.request("release", *dropped)
 
     def source_file(self) -> str:
         """A copy of the student's code, for a test that reads it. It cannot be imported."""

@@ -75,6 +75,7 @@ class Collection:
         for name in (*exercise.uses, exercise.id):
             self.surroundings.add(student_module(name, self.bridge, self.star))
         self.items: dict[str, pytest.Function] = {}
+        self.positions: dict[str, int] = {}
         self.cases: dict[tuple[str, int], pytest.Function] = {}
         self.errors: list[tuple[str, BaseException]] = []  # met while collecting, with their file
         self.skipped_files: list[str] = []
@@ -158,7 +159,7 @@ class Collection:
         self.imports = Transcript(requests, replies, tuple(range(len(log))))
         bridge.files.make_lasting()
         bridge.lasting = list(replies)
-        self.marks = (len(bridge.objects), bridge.count)
+        bridge.marks = (len(bridge.objects), bridge.count)
         self.shared = dict(bridge.shared)
         self._index([item for item in items if isinstance(item, pytest.Function)])
         if self.disk is not None:
@@ -195,6 +196,7 @@ class Collection:
         for item in items:
             function = item.nodeid.partition("[")[0]
             self.items[item.nodeid] = self.cases[function, seen[function]] = item
+            self.positions[item.nodeid] = len(self.positions) + 1
             seen[function] += 1
             # Describing a failure costs more than the test, and would ask the student for `repr`s.
             vars(item).update(repr_failure=_no_description, _repr_failure_py=_no_description)
@@ -230,7 +232,7 @@ class Collection:
         if not replay.matches(self.imports, 0, len(self.imports.requests), session, budget):
             return False
         bridge = self.bridge
-        bridge.rewind(*self.marks)
+        bridge.rewind(*bridge.marks)
         bridge.shared = dict(self.shared)
         bridge.shared_numbers = {id(entry[0]): number for number, entry in self.shared.items()}
         bridge.broken = bridge.stale = False
@@ -248,13 +250,14 @@ class Collection:
         """Run a test, after `bridge.begin`. `draws` is replayed, or if it is a list, filled."""
         self.report, self.draws, self.setting_up = Report(), draws, Norm()
         self.guard.stand_ins.start_test()
+        self.bridge.files.test = self.positions[item.nodeid]
         for mark in item.iter_markers("timeout"):  # pytest-timeout's
             self.bridge.meter.allow_time(mark.kwargs.get("timeout") or next(iter(mark.args), 0))
         self.surroundings.reseed()
         vars(item).pop("_excinfo", None)  # unittest's errors from the last run
         vars(self.session.config)["_tmp_path_factory"]._basetemp = self.bridge.files.scratch
         try:
-            self.bridge.start_test(self.marks if rewind else None)
+            self.bridge.start_test(rewind)
             runtestprotocol(item, log=False, nextitem=following)
         except (Halt, pytest.exit.Exception, KeyboardInterrupt) as error:
             if type(error) is KeyboardInterrupt and self.surroundings.interrupted:

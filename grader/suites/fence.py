@@ -31,7 +31,10 @@ _CHANGES = {
 _REMOVALS = ("os.remove", "os.rmdir", "shutil.rmtree")
 _ALTERATIONS = (*_REMOVALS, "os.rename", "os.truncate", "os.chmod")
 _PROCESSES = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork")
-_EVENTS = frozenset({*_CHANGES, *_PROCESSES, "open", "compile", "exec", "pickle.find_class"})
+_LISTINGS = ("os.listdir", "os.scandir")
+_EVENTS = frozenset(
+    {*_CHANGES, *_PROCESSES, *_LISTINGS, "open", "compile", "exec", "pickle.find_class"}
+)
 _IMPORTING = ("importlib", "_frozen_importlib", "_frozen_importlib_external", "linecache")
 _EVALUATING = ("typing", "inspect", "annotationlib", "doctest")
 _TYPE = re.compile(r"""(?!.*(__|\bfor\b))[\w\[\], .|'"]*""", re.DOTALL)
@@ -88,6 +91,9 @@ def _trespass(bridge: Bridge, event: str, args: tuple[Any, ...], frame: FrameTyp
         return "eval" if for_student else None
     if event == "pickle.find_class":
         return None if bridge.meter.allows(f"class {args}") else "pickle"
+    if event in _LISTINGS:  # it would not show what student code has written beside the tests
+        folders = [_absolute(path) for path in args if is_path(path)]
+        return event if any(path.parent in folders for path in bridge.files.copies) else None
     paths, reads = _paths(event, args)
     for path in paths:
         if issubclass(type(path), int):
@@ -124,6 +130,8 @@ def _absolute(path: Any) -> Path:
 
 def _misuse(bridge: Bridge, event: str, path: Path, reads: bool, for_student: bool) -> str | None:
     files, meter = bridge.files, bridge.meter
+    if reads and path in files.copies:  # nor would a library that opens the original
+        return event
     if reads and files.is_kept(path) and os.path.isfile(path):
         return None if _may_read(bridge, path, for_student) else event
     if path.is_relative_to(files.scratch) or files.outside.is_made(path):

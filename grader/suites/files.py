@@ -38,8 +38,8 @@ SOURCE = "source"  # the folder for a copy of the student's code
 _NAME = re.compile(rf"((?![. ]+(/|$))[^/\\\x00-\x1f]{{1,100}}(/|\Z)){{1,{MAX_NESTING}}}")
 _CODE = re.compile(r"\.(py[cdw]?|so)\W*$", re.IGNORECASE)
 _NOT_ON_WINDOWS = re.compile(r'[:*?"<>|]|(^|/)(con|prn|aux|nul|com\d|lpt\d)\b', re.IGNORECASE)
-_RELATIVE = re.compile(r"[\w.][\w./\\ -]{0,150}")
-_FILE_NAME = re.compile(r"\w\.[a-z][a-z0-9]{1,5}$")
+_RELATIVE = re.compile(r"(?![/\\])[^\x00-\x1f]{1,150}")
+_FILE_NAME = re.compile(r"[\w)]\.[a-z][a-z0-9]{1,5}$")
 _MAX_LISTED = 20  # items in a list that may be one of files
 
 
@@ -58,8 +58,10 @@ def _key(name: str) -> str:
 
 def _texts(arguments: tuple[Any, ...]) -> Iterator[str]:
     for argument in arguments:
-        is_listing = type(argument) in (list, tuple) and len(argument) <= _MAX_LISTED
-        yield from map(str, filter(is_path, argument if is_listing else (argument,)))
+        items = (argument,)
+        if type(argument) in (list, tuple, set, dict) and len(argument) <= _MAX_LISTED:
+            items = (*argument, *(argument.values() if type(argument) is dict else ()))
+        yield from sorted(map(str, filter(is_path, items)))
 
 
 class Files:
@@ -74,6 +76,8 @@ class Files:
         self.base = course  # where the suite runs
         self.kept: set[str] = set()  # what `home` came with, that students do not have
         self.outside = Outside()
+        self.copies: dict[Path, Path] = {}  # of what student code changed outside `scratch`
+        self.test = 0  # its position in the suite
         self.lasting: tuple[bool, dict[str, Path], set[str]] = (False, {}, set())
 
     def make_home(self, files: Tree, kept: Tree) -> Path:
@@ -91,11 +95,11 @@ class Files:
         self.named = set(named)  # they cross, with all that they hold
         self.sent: Tree = {}
         self.here = str(self.base)  # the working folder, as the sandbox knows it
-        self.copies: dict[Path, Path] = {}  # of what student code changed outside `scratch`
 
     def tidy(self) -> None:
         """Between tests that are to be independent. One that needs what another left now fails."""
         self.outside.tidy()
+        self.copies.clear()
         for name in set(os.listdir(self.scratch)) - {self.home.name, SOURCE}:
             removal.remove(os.path.join(self.scratch, name))
 
@@ -114,9 +118,10 @@ class Files:
         parts = path.relative_to(top).parts
         if top == self.base:
             return "/".join(parts)
-        # No dot in it: beginners find a file's extension with `split(".")`.
+        # No dot in it: beginners find a file's extension with `split(".")`. And each test's is
+        # new, as its `tmp_path` is: student code may remember what it has read by the path.
         known = (alias for alias, folder in self.aliases.items() if folder == top)
-        self.aliases[alias := next(known, f"_shared{len(self.aliases) + 1}")] = top
+        self.aliases[alias := next(known, f"_test{self.test}_{len(self.aliases)}")] = top
         return "/".join((alias, *parts))
 
     def path_of(self, name: str) -> Path:
@@ -144,8 +149,7 @@ class Files:
         is_temporary = (here + os.sep).startswith(self.prefixes[0])
         self.in_use |= is_temporary and (uses_files or here != str(self.home))
         for text in filter(_RELATIVE.fullmatch, _texts(arguments)):
-            is_file_name = is_temporary and _FILE_NAME.search(text)
-            if is_file_name or os.path.exists(text):
+            if _FILE_NAME.search(text) or os.path.exists(text):
                 self.share(os.path.join(here, text))
 
     def share(self, text: str) -> str | None:
@@ -181,7 +185,7 @@ class Files:
         return f"{MARK}/{name}".rstrip("/") + "/" * text.endswith(("/", os.sep))
 
     def translate_back(self, reply: bytes) -> bytes:
-        for alias, folder in reversed(self.aliases.items()):  # the tenth starts like the first
+        for alias, folder in sorted(self.aliases.items(), reverse=True):  # `_10` starts like `_1`
             reply = replace_text(reply, f"{MARK}/{alias}", str(folder))
         return replace_text(reply, MARK, str(self.base))
 

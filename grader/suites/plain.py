@@ -13,6 +13,7 @@ from grader.course.records import Exercise, Solution
 
 SECONDS = 120
 _START = """import builtins, pickle, sys, pytest
+sys.path.insert(0, "")  # a batch's workers have PYTHONSAFEPATH
 vars(builtins).update(pickle.load(sys.stdin.buffer))
 for id in sys.argv[1].split():
     vars(__import__(id)).update({n: getattr(builtins, n) for n in sys.argv[2].split()})

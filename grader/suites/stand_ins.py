@@ -4,6 +4,7 @@ A test that calls one gets a stand-in that looks in the sandbox. If there can be
 not served: it must neither pass on nothing, nor fail for the proxy's sake.
 """
 
+import filecmp
 import inspect
 import math
 import os
@@ -68,6 +69,7 @@ class StandIns:
             **{f: partial(self.source_file, f) for f in (inspect.getfile, inspect.getsourcefile)},
             **{f: partial(self.on_file, f) for f in _ON_FILES},
             inspect.signature: self.signature,
+            os.utime: lambda *_, **__: self.unserved("os.utime"),  # dates of files do not cross
             id: self.identity,
             hash: hashing.as_in_the_sandbox,
             isinstance: self.is_instance,
@@ -96,6 +98,7 @@ class StandIns:
 
     def start_test(self) -> None:
         self.threads, self.identified = 0, []
+        filecmp.clear_cache()  # what it reads must not depend on earlier students
 
     def of(self, function: Any) -> Any:
         kind = type(function)
@@ -141,6 +144,7 @@ class StandIns:
 
     def on_file(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """A test may look beside itself for the student's file, or for one that they wrote."""
+        self.bridge.release()
         path = args[0] if args else None
         name = f"{self.bridge.exercise.id}.py"
         if is_path(path) and Path(str(path)).name == name and not os.path.exists(str(path)):

@@ -76,3 +76,34 @@ def test_the_module_may_come_from_a_fixture(tmp_path, body):
     draft = Draft("twice", tmp_path / "ref.py", "en")
     write_missing(tmp_path / "course", adopt(draft, [tmp_path / "test_it.py"]))
     assert list(open_course(tmp_path / "course").exercise("twice").names) == ["double"]
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        'glob.glob("cases/*.txt")',
+        'HERE.glob("**/in*.txt")',
+        '["./cases/in1.txt", "./cases/in2.txt"]',
+        '[f"cases/in{n}.txt" for n in (1, 2)]',
+        '["cases/in%d.txt" % n for n in (1, 2)]',
+        '(HERE / "cases").iterdir()',
+    ],
+)
+def test_data_is_copied_however_the_tests_name_it(tmp_path, paths):
+    tests = f"""
+        import glob, pathlib, pytest
+        from size import size
+        HERE, PRODUCT = pathlib.Path(__file__).parent, ("*", "**", "2 ** 3", "*/*")
+        @pytest.mark.parametrize("path", sorted({paths}), ids=lambda path: str(path)[-5])
+        def test_it(path): assert size(path) == int(str(path)[-5])
+    """
+    files = {"ref.py": "def size(path): return len(open(path).read())", "test_it.py": tests}
+    write_files(tmp_path, files | {"cases/in1.txt": "a", "cases/in2.txt": "ab", "mine/a.odt": ""})
+    made = adopt(Draft("size", tmp_path / "ref.py", "en"), [tmp_path / "test_it.py"])
+    copied = {name.partition("tests/size/")[2] for name in made} - {""}
+    assert copied == {"test_it.py", "cases/in1.txt", "cases/in2.txt"}
+    write_missing(tmp_path / "course", made)
+    with Grader(open_course(tmp_path / "course")) as grader:
+        codes = (files["ref.py"], "def size(path): return 1")
+        right, wrong = (grader.grade("size", [File("a.py", c.encode())]) for c in codes)
+    assert (right.score, wrong.score) == (right.max_score, 0)

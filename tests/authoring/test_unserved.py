@@ -1,5 +1,6 @@
 """A test that the proxy cannot serve is told to the author, and never costs a student points."""
 
+import json
 import xml.etree.ElementTree as ET
 
 import pytest
@@ -79,7 +80,9 @@ def test_code_that_the_proxy_refuses_gets_no_mark(course, tmp_path, test):
     assert "`test_json` cannot be run" in exercise["feedback"][0]["text"]
 
 
-def test_a_test_that_measures_the_grader_turns_verify_red_and_carries_nothing(tmp_path):
+def test_a_test_that_measures_the_grader_turns_verify_red_and_carries_nothing(
+    tmp_path, monkeypatch
+):
     files = {
         "solutions/tally.py": REFERENCE,
         "exercises/test_it.py": TESTS + MEMORY,
@@ -90,3 +93,9 @@ def test_a_test_that_measures_the_grader_turns_verify_red_and_carries_nothing(tm
     assert done.returncode == 1
     assert "exercises/test_it.py:15: [reference] `test_memory` cannot be served" in done.stdout
     assert mark(course, tmp_path, REFERENCE)["score"] == 2
+    # With a cold cache, so that a worker of the batch is the one to try plain pytest.
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
+    source = write_files(tmp_path / "in", {"a.py": REFERENCE, "b.py": REFERENCE + "\n"})
+    run("batch", source, "--exercise", "tally", "--out", "out", "--jobs", 2, cwd=course)
+    lines = (course / "out/results.jsonl").read_bytes().splitlines()
+    assert [json.loads(line)["score"] for line in lines] == [2, 2]

@@ -180,7 +180,8 @@ def test_folders_can_be_made_filled_moved_and_removed(sandbox):
         os.makedirs(os.path.abspath("a/b"))
         with tempfile.TemporaryDirectory() as folder:
             pathlib.Path(folder, "c").write_text("c")
-            shutil.move(os.path.join(folder, "c"), "a/b")
+            shutil.copy2(os.path.join(folder, "c"), "c")
+            shutil.move("c", "a/b")
         os.rename("a", "d")
         found = [path.as_posix() for path in sorted(pathlib.Path().rglob("*"))]
         shutil.rmtree("d")

@@ -105,3 +105,20 @@ def test_a_programs_output_is_cut_at_each_input(sandbox, start):
     with Session(sandbox, Code(statements=(), program=program)) as session:
         lines = session.ask(request, Budget(1)).splitlines()
     assert [wire.decode(line.strip()) for line in lines] == [["é\n\n", "abab\n"]] * 2
+
+
+def test_a_file_can_be_read_and_appended_to(sandbox):
+    body = """
+        import pathlib
+        pathlib.Path("a").write_text("one")
+        with pathlib.Path("a").open("a+", encoding="utf-8") as file:
+            at_the_end = file.read()
+            file.seek(0)
+            first = file.read(2)
+            file.seek(0)
+            file.write(" two")
+        with open("a", "ab+") as file:
+            file.seek(0)
+            return at_the_end, first, file.read()
+    """
+    assert value(sandbox, body) == ("", "on", b"one two")

@@ -184,6 +184,21 @@ def test_the_authors_files_are_never_changed(any_sandbox, tmp_path, action):
     assert (made.exercise.folder / "data/a.txt").read_text() == "a"
 
 
+@pytest.mark.parametrize(
+    "check", ["'new.txt' not in os.listdir('data')", "filecmp.cmp('data/a.txt', 'same.txt', False)"]
+)
+def test_a_test_that_cannot_see_the_copy_gives_no_points(any_sandbox, tmp_path, check):
+    tests = f"""
+        import filecmp, os
+        from work import load
+        def test_it(): assert load("data/a.txt") and {check}
+    """
+    made = Suite(tmp_path, any_sandbox, REFERENCE, {"test_it.py": tests, "same.txt": "a", **DATA})
+    assert made.failures(REFERENCE, shortcuts=False) == {} and made.problems == []
+    careless = "def load(path): return save('data/new.txt', 'z') and save(path, 'z')"
+    assert made.failures(REFERENCE + careless) == {"test_it": Verdict.NOT_GRADED}
+
+
 def test_a_file_written_through_a_library_is_removed(any_sandbox, tmp_path):
     pytest.importorskip("numpy")
     tests = "import numpy\ndef test_it(): numpy.savetxt('left.txt', [1])"

@@ -3,7 +3,9 @@
 It runs beside student code, so none of this is a protection: the worker enforces the limits.
 """
 
+import builtins
 import errno
+import io
 import os
 import sys
 import tempfile
@@ -11,7 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from operator import index
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
     from grader.guest.console import allow_recursion
@@ -22,6 +24,7 @@ else:  # inside, this module is one of the guest's
 
 SCRATCH = "/scratch"
 PROGRESS = 2  # a descriptor that leads to a file of the worker's
+_real_open = io.open
 
 
 class _Reporting(Guest):
@@ -51,6 +54,23 @@ def _mkdir(path: str, *args: int, real: Callable[..., None] = os.mkdir, **kwargs
     real(path, *args, **kwargs)
 
 
+class _Appending(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        self.seek(0, os.SEEK_END)
+        return super().write(data)
+
+
+def _open(file: Any, mode: str = "r", buffering: int = -1, *text: Any, **options: Any) -> Any:
+    """With `a+`, this C library goes to the end when asked where it is, which `read` does."""
+    opened = _real_open(file, mode, buffering, *text, **options)
+    if not {"a", "+"} <= set(mode) or isinstance(file, int):
+        return opened
+    opened.close()
+    binary = io.BufferedRandom(_Appending(file, "r+"))
+    binary.seek(0, os.SEEK_END)
+    return binary if "b" in mode else io.TextIOWrapper(binary, *text, **options)
+
+
 def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None:
     unsent = [b""]
 
@@ -64,8 +84,9 @@ def main(exchange: Callable[[str], str], pause: Callable[[float], None]) -> None
         pause(float(seconds))
 
     vars(time).update(sleep=sleep)
+    vars(builtins)["open"] = vars(io)["open"] = _open
     vars(os).update(mkdir=_mkdir)
-    vars(os).update(dict.fromkeys(("symlink", "link", "chmod", "utime"), _refuse))
+    vars(os).update(dict.fromkeys(("symlink", "link"), _refuse))
     vars(os).update(system=lambda command: 127 << 8)  # `os.system("cls")` fails quietly
     vars(os).update(devnull=SCRATCH + "/.null")
     os.chdir(SCRATCH)

@@ -1,0 +1,45 @@
+"""The data files that a suite reads, found from the texts in its code."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.cache import files_under
+
+_PART = r"(?!\.\.?(/|$))[\w.*?][\w .*?()'-]{0,99}"
+_PATH = re.compile(rf"{_PART}(/{_PART}){{0,5}}/?")
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{1,7}")
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[sd]")
+
+
+def data_named(folder: Path, trees: Iterable[ast.Module]) -> Iterator[Path]:
+    for pattern in dict.fromkeys(p for tree in trees for p in _patterns(tree)):
+        is_exact = not re.search(r"[*?]", pattern)
+        for path in [folder / pattern] if is_exact else sorted(folder.glob(pattern)):
+            if path.is_dir():
+                yield from (Path(file.path) for file in files_under(path))
+            elif is_exact or (path.suffix != ".py" and not path.name.startswith(".")):
+                yield path
+
+
+def _patterns(tree: ast.Module) -> Iterator[str]:
+    for text in _texts(tree):
+        text = _PLACEHOLDER.sub("*", text.removeprefix("./"))
+        if _EXTENSION.fullmatch(text):  # as in `name.endswith(".txt")`
+            yield f"*{text}"
+        # A lone `*` is a product, and must not take all that lies beside the tests.
+        is_wild = re.match(r"[^/]*[*?][^/]*(/|$)", text) and not _EXTENSION.search(text)
+        if _PATH.fullmatch(text) and not is_wild:
+            yield re.sub(r"(?<!/)\*\*+|\*\*+(?!/)", "*", f"/{text}")[1:]
+
+
+def _texts(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+        elif isinstance(node, ast.JoinedStr):
+            yield "".join(
+                str(getattr(part, "value", "")) if isinstance(part, ast.Constant) else "*"
+                for part in node.values
+            )
