@@ -104,7 +104,8 @@ class Bridge(HostEnd):
             try:
                 self.set_stage()
                 arguments = parts[1:] if verb == "bind" else parts[2:]
-                self.files.notice(arguments, "files" in self.importer.subjects)
+                if self.files.notice(arguments, "files" in self.importer.subjects):
+                    self.release()
                 answer, value = self.converse(verb, parts, self.importer.error_is_unread())
             finally:
                 self.busy = False
@@ -262,8 +263,8 @@ class Bridge(HostEnd):
         return self.request("inspect", function, tuple(kwargs), *args, *kwargs.values())
 
     def release(self) -> None:
-        """Before a test reads a file. An object that it has let go of may still have it open."""
-        if self.busy or self.broken or self.importing or not self.files.in_use:
+        """Before a file is used. An object that the test has let go of may still have it open."""
+        if self.broken or self.importing or not self.files.in_use:
             return
         objects = self.objects
         dropped = [

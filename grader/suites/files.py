@@ -142,15 +142,20 @@ class Files:
 
     # What crosses.
 
-    def notice(self, arguments: tuple[Any, ...], uses_files: bool) -> None:
-        """Arguments may be relative paths. The working folder is shared if the test has moved
+    def notice(self, arguments: tuple[Any, ...], uses_files: bool) -> bool:
+        """Whether an argument is a path. The working folder is shared if the test has moved
         there, or may look at it."""
         here = os.getcwd()
         is_temporary = (here + os.sep).startswith(self.prefixes[0])
         self.in_use |= is_temporary and (uses_files or here != str(self.home))
-        for text in filter(_RELATIVE.fullmatch, _texts(arguments)):
-            if _FILE_NAME.search(text) or os.path.exists(text):
-                self.share(os.path.join(here, text))
+        texts = list(_texts(arguments))
+        relative = filter(_RELATIVE.fullmatch, texts)
+        paths = [
+            os.path.join(here, t) for t in relative if _FILE_NAME.search(t) or os.path.exists(t)
+        ]
+        for path in paths:
+            self.share(path)
+        return bool(paths) or any(map(self.is_ours, texts))
 
     def share(self, text: str) -> str | None:
         """The name of this path in the sandbox, if it can have one."""

@@ -33,7 +33,8 @@ def compile_filter() -> bytes:
     allow = partial(rules.add_rule, pyseccomp.ALLOW)
     for name in ALLOWED:
         allow(name)
-    for name in ("fsync", "fdatasync"):  # done at once: a wait for the disk cannot be charged
+    # Done at once: a wait for the disk cannot be charged, and no other process shares a file.
+    for name in ("fsync", "fdatasync", "flock"):
         rules.add_rule(pyseccomp.ERRNO(0), name)
     allow("madvise", pyseccomp.Arg(2, pyseccomp.LT, MADV_HWPOISON))
     for command in FCNTL_COMMANDS.values():
