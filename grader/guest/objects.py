@@ -4,6 +4,7 @@ An order holds any number of messages, and is answered by one line for each.
 """
 
 import linecache
+import math
 import os
 import sys
 from collections import deque
@@ -27,6 +28,7 @@ STALE = b'["stale"]'
 CONFUSED = b'["confused"]'
 MAX_PRINTED = 2_000_000  # characters in one reply, when the test reads them
 _LONG = 1000
+_SHORT = 4
 _OWN_FRAMES = 12  # that the proxy adds each time that it calls the test
 _BINDINGS: dict[str, Callable[[Any], Any]] = {
     "": lambda value: value,
@@ -60,8 +62,10 @@ class StudentEnd(Link):
         self.folder: Folder | None = None
         self.shared_folder: Folder | None = None  # the same, once this test has used it
         self.long: list[Any] = []
-        constants = (value for name, value in vars(guest.module).items() if name.isupper())
-        self.words = {value: value for value in constants if type(value) is str}
+        self.constants: dict[type, dict[Any, Any]] = {}  # by type, then by value
+        for name, value in vars(guest.module).items():
+            if name.isupper() and _may_be_sentinel(value):
+                self.constants.setdefault(type(value), {})[value] = value
         self.classes: tuple[str, ...] = ()  # the reference's, that are no containers
 
     def flush(self) -> bytes:
@@ -177,8 +181,10 @@ class StudentEnd(Link):
 
     def unpack_all(self, items: list[Any]) -> list[Any]:
         """A constant that the test hands back is the student's very own, for `cell is WALL`."""
-        found, words = super().unpack_all(items), self.words
-        return [words.get(x, x) if type(x) is str else x for x in found] if words else found
+        found, known = super().unpack_all(items), self.constants
+        return (
+            [_own(x, known[type(x)]) if type(x) in known else x for x in found] if known else found
+        )
 
     def name_of(self, value: Any) -> tuple[str, str] | None:
         name = values.library_name(value)
@@ -302,6 +308,18 @@ class StudentEnd(Link):
     def do_seed(self, module: str, seed: Any) -> None:
         if module in sys.modules:
             sys.modules[module].seed(seed)
+
+
+def _may_be_sentinel(value: Any) -> bool:
+    if type(value) is tuple:
+        return len(value) < _SHORT and link.LEAVES.issuperset(map(type, value))
+    return type(value) is str or (type(value) is float and math.isinf(value))
+
+
+def _own(value: Any, constants: dict[Any, Any]) -> Any:
+    is_equal = _may_be_sentinel(value) and value in constants
+    # `(0, 0)` equals `(0.0, False)`.
+    return constants[value] if is_equal and repr(constants[value]) == repr(value) else value
 
 
 def _may_equal(value: Any, kind: type) -> bool:
