@@ -1,6 +1,7 @@
 """The data files that a suite reads, found from the texts in its code."""
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,20 +18,21 @@ def data_named(folder: Path, trees: Iterable[ast.Module]) -> Iterator[Path]:
     for pattern in dict.fromkeys(p for tree in trees for p in _patterns(tree)):
         is_exact = not re.search(r"[*?]", pattern)
         for path in [folder / pattern] if is_exact else sorted(folder.glob(pattern)):
-            if path.is_dir():
+            if os.path.isdir(path):
                 yield from (Path(file.path) for file in files_under(path))
-            elif is_exact or (path.suffix != ".py" and not path.name.startswith(".")):
+            elif os.path.isfile(path) and (is_exact or path.suffix != ".py"):
                 yield path
 
 
 def _patterns(tree: ast.Module) -> Iterator[str]:
     for text in _texts(tree):
-        text = _PLACEHOLDER.sub("*", text.removeprefix("./"))
+        text = _PLACEHOLDER.sub("*", re.sub(r"^\.?/", "", text))
         if _EXTENSION.fullmatch(text):  # as in `name.endswith(".txt")`
             yield f"*{text}"
         # A lone `*` is a product, and must not take all that lies beside the tests.
         is_wild = re.match(r"[^/]*[*?][^/]*(/|$)", text) and not _EXTENSION.search(text)
         if _PATH.fullmatch(text) and not is_wild:
+            # `glob` takes `**` only as a whole name.
             yield re.sub(r"(?<!/)\*\*+|\*\*+(?!/)", "*", f"/{text}")[1:]
 
 
@@ -39,7 +41,4 @@ def _texts(tree: ast.Module) -> Iterator[str]:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield node.value
         elif isinstance(node, ast.JoinedStr):
-            yield "".join(
-                str(getattr(part, "value", "")) if isinstance(part, ast.Constant) else "*"
-                for part in node.values
-            )
+            yield "".join(str(p.value) if isinstance(p, ast.Constant) else "*" for p in node.values)

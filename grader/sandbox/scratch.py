@@ -12,9 +12,6 @@ from grader.sandbox.interface import MAX_NESTING, MAX_SCRATCH, MAX_SCRATCH_FILES
 
 _ = Catalogue("sandbox")
 
-# Student code may be moving or deleting what is looked at. Windows then denies access.
-_CHANGING = (FileNotFoundError, NotADirectoryError, PermissionError)
-
 
 def require_room(files: Mapping[str, bytes]) -> None:
     """On a full disk a write would fail, and look like the student's mistake."""
@@ -39,13 +36,14 @@ class Scratch:
         size = count = 0
         folders = [(self.path, 0)]
         for folder, depth in folders:
-            with suppress(*_CHANGING), os.scandir(folder) as entries:
+            # Student code may be moving or deleting what is looked at.
+            with suppress(OSError), os.scandir(folder) as entries:
                 for entry in entries:
                     count += 1
                     if entry.is_dir(follow_symlinks=False):
                         folders.append((entry.path, depth + 1))
                     else:
-                        with suppress(*_CHANGING):
+                        with suppress(OSError):
                             # Not `entry.stat()`: on Windows, that is out of date for an open file.
                             size += os.lstat(entry.path).st_size
                     if count > self.max_files or size > self.max_bytes or depth >= MAX_NESTING:

@@ -114,7 +114,7 @@ class Files:
             top = self.course
         else:
             top = self.scratch.joinpath(*path.relative_to(self.scratch).parts[:1])
-            top = top if top.is_dir() else self.scratch
+            top = top if os.path.isdir(top) else self.scratch
         parts = path.relative_to(top).parts
         if top == self.base:
             return "/".join(parts)

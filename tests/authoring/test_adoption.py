@@ -87,13 +87,14 @@ def test_the_module_may_come_from_a_fixture(tmp_path, body):
         '[f"cases/in{n}.txt" for n in (1, 2)]',
         '["cases/in%d.txt" % n for n in (1, 2)]',
         '(HERE / "cases").iterdir()',
+        '[f"{HERE}/cases/in1.txt", str(HERE) + "/cases/in2.txt"]',
     ],
 )
 def test_data_is_copied_however_the_tests_name_it(tmp_path, paths):
     tests = f"""
         import glob, pathlib, pytest
         from size import size
-        HERE, PRODUCT = pathlib.Path(__file__).parent, ("*", "**", "2 ** 3", "*/*")
+        HERE, PRODUCT = pathlib.Path(__file__).parent, ("*", "**", "2 ** 3", "*/*", "\\u6f22" * 99)
         @pytest.mark.parametrize("path", sorted({paths}), ids=lambda path: str(path)[-5])
         def test_it(path): assert size(path) == int(str(path)[-5])
     """
