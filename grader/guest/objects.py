@@ -340,7 +340,7 @@ class _Stranger:
 
 def _agrees_with_anything(value: Any, name: str) -> bool:
     try:
-        result = getattr(type(value), name)(value, _Stranger())
-        return result is not NotImplemented and bool(result) is (name == "__eq__")
+        results = (getattr(type(value), name)(value, x) for x in (object(), _Stranger()))
+        return all(r is not NotImplemented and bool(r) is (name == "__eq__") for r in results)
     except Exception:
         return False

@@ -156,7 +156,8 @@ def _may_read(bridge: Bridge, path: Path, for_student: bool) -> bool:
     with the expected one, must not be sent to that one."""
     is_usual = bridge.meter.allows_again(f"read {path.name}")
     if for_student:
-        return bridge.meter.allows(f"hand over {path.name}")
+        has_crossed = path in map(bridge.files.path_of, bridge.files.sent)
+        return has_crossed or bridge.meter.allows(f"hand over {path.name}")
     return is_usual or not bridge.has_said(path.name)
 
 

@@ -199,6 +199,22 @@ def test_a_test_that_cannot_see_the_copy_gives_no_points(any_sandbox, tmp_path, 
     assert made.failures(REFERENCE + careless) == {"test_it": Verdict.NOT_GRADED}
 
 
+def test_a_spy_on_open_reaches_only_the_files_that_have_crossed(any_sandbox, tmp_path):
+    tests = """
+        from unittest.mock import patch
+        from work import load
+        def test_it():
+            with patch("builtins.open", wraps=open):
+                assert load("data/a.txt") == "a"
+    """
+    files = {f"tests/work/{name}": text for name, text in {"test_it.py": tests, **DATA}.items()}
+    reference = "import pathlib\ndef load(path): return pathlib.Path(path).read_text()"
+    made = Suite(tmp_path, any_sandbox, reference, files)
+    assert made.problems == [] and made.failures(REFERENCE) == {}
+    peek = "def load(path): return open('wanted/text.txt').read() and 'a'"
+    assert made.failures(peek) == {"test_it": Verdict.NOT_GRADED}
+
+
 def test_a_file_written_through_a_library_is_removed(any_sandbox, tmp_path):
     pytest.importorskip("numpy")
     tests = "import numpy\ndef test_it(): numpy.savetxt('left.txt', [1])"
