@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.cache import files_under
 
-_PART = r"(?!\.\.?(/|$))[\w.*?][\w .*?()'-]{0,99}"
+_PART = r"[\w*?][\w .*?()'-]{0,99}"
 _PATH = re.compile(rf"{_PART}(/{_PART}){{0,5}}/?")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{1,7}")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[sd]")
@@ -18,6 +18,8 @@ def data_named(folder: Path, trees: Iterable[ast.Module]) -> Iterator[Path]:
     for pattern in dict.fromkeys(p for tree in trees for p in _patterns(tree)):
         is_exact = not re.search(r"[*?]", pattern)
         for path in [folder / pattern] if is_exact else sorted(folder.glob(pattern)):
+            if any(part.startswith(".") for part in path.relative_to(folder).parts):
+                continue  # a `*` matches `.git` and `.venv` too
             if os.path.isdir(path):
                 yield from (Path(file.path) for file in files_under(path))
             elif os.path.isfile(path) and (is_exact or path.suffix != ".py"):

@@ -95,11 +95,13 @@ def test_data_is_copied_however_the_tests_name_it(tmp_path, paths):
         import glob, pathlib, pytest
         from size import size
         HERE, PRODUCT = pathlib.Path(__file__).parent, ("*", "**", "2 ** 3", "*/*", "\\u6f22" * 99)
+        IGNORED = [".git", ".env", ".venv"]
         @pytest.mark.parametrize("path", sorted({paths}), ids=lambda path: str(path)[-5])
         def test_it(path): assert size(path) == int(str(path)[-5])
     """
     files = {"ref.py": "def size(path): return len(open(path).read())", "test_it.py": tests}
     write_files(tmp_path, files | {"cases/in1.txt": "a", "cases/in2.txt": "ab", "mine/a.odt": ""})
+    write_files(tmp_path, {".git/config": "", ".env": "", ".venv/in3.txt": "abc"})
     made = adopt(Draft("size", tmp_path / "ref.py", "en"), [tmp_path / "test_it.py"])
     copied = {name.partition("tests/size/")[2] for name in made} - {""}
     assert copied == {"test_it.py", "cases/in1.txt", "cases/in2.txt"}
