@@ -13,7 +13,7 @@ from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import STATEMENT_SECONDS, Raised, Session, order
 from grader.submission import Submission
 from grader.submission.records import Statement, reachable
-from grader.submission.rules import omissions, violations
+from grader.submission.rules import forbidden_uses, omissions
 
 _ = Catalogue("judge")
 
@@ -79,9 +79,9 @@ class Work:
         whole = [d.name for d in exercise.definitions[1:] if d.kind == "class" and not _methods(d)]
         if {*absent, *whole} >= set(names) or "" in submission.broken:
             return self.absence(names[0], exercise)
-        if found := violations(submission, exercise):
-            omits = found == omissions(submission, exercise)
-            title = _("Leaves out what must be used") if omits else _("Uses what is forbidden")
+        used = forbidden_uses(submission, exercise)
+        if found := used + omissions(submission, exercise):
+            title = _("Uses what is forbidden") if used else _("Leaves out what must be used")
             return Verdict.FORBIDDEN, Diagnosis("forbidden", title, found)
         return None
 

@@ -37,7 +37,7 @@ class Unit:
                     values = self.values.setdefault((scope.owner(name), name), [])
                     values[:] = [*values[-_MAX_VALUES:], (value, scope)]
             if not scope.parent:
-                self.changes.update(_changed(inner))
+                self.changes.update(changed_by(inner))
 
     @cached_property
     def functions(self) -> set[str]:
@@ -60,7 +60,7 @@ def _bindings(node: Any) -> Iterable[tuple[str, str | ast.expr]]:
     return []
 
 
-def _changed(node: Any) -> list[str]:
+def changed_by(node: Any) -> list[str]:
     match node:
         case (
             ast.Subscript(ast.Name(name), ctx=ast.Store())

@@ -23,7 +23,7 @@ from grader.submission.constructs import (
     formats_in,
     recursion_in,
 )
-from grader.submission.origins import MAIN, Program, Unit, _changed, read_at
+from grader.submission.origins import MAIN, Program, Unit, changed_by, read_at
 from grader.submission.pieces import targets
 from grader.submission.records import Statement, Submission
 from grader.submission.scopes import DEFINITIONS, IMPORTS, Scope
@@ -40,7 +40,7 @@ _BUILT_IN_TYPES = ("list", "dict", "set", "str", "sorted")
 
 def violations(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
     """One error for each rule that is broken."""
-    return _forbidden(submission, exercise) + omissions(submission, exercise)
+    return forbidden_uses(submission, exercise) + omissions(submission, exercise)
 
 
 def omissions(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
@@ -57,7 +57,7 @@ def _lack(rule: str) -> Text:
     return _("This exercise must use `{name}`, and your code does not.", name=rule)
 
 
-def _forbidden(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
+def forbidden_uses(submission: Submission, exercise: Exercise) -> tuple[Feedback, ...]:
     if not exercise.forbid:
         return ()
     lines = _Search(submission, exercise).run(frozenset(exercise.forbid))
@@ -315,7 +315,7 @@ def _set_by(unit: Unit) -> Iterator[str]:
     for node, scope in unit.nodes:
         if isinstance(node, ast.Global):
             yield from node.names
-        yield from (name for name in _changed(node) if not scope.owner(name))
+        yield from (name for name in changed_by(node) if not scope.owner(name))
 
 
 def _called_by(unit: Unit) -> Iterator[str]:
