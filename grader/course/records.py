@@ -174,7 +174,6 @@ class Exercise(Struct, frozen=True, kw_only=True):
     # What the student's Python must hold, and may use
     definitions: tuple[Definition, ...] = ()  # functions, classes and constants
     variables: tuple[str, ...] = ()  # answers, written `name = value`
-    is_script: bool = False  # For `kinds/`: a whole file is the answer, and is run from its top.
     file: str = ""  # It is answered in this file, which no other exercise shares.
     module: str = ""  # it is written in `module.py`, and not in the task's Python file
     uses: tuple[str, ...] = ()  # the exercises that it builds on, directly or not, in order

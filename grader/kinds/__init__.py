@@ -42,7 +42,7 @@ def placed(exercises: Sequence[Exercise]) -> tuple[Exercise, ...]:
     """A script cannot share a file, so beside other exercises it gets one of its own."""
     return tuple(
         replace(e, module=e.id, file=f"{e.id}.py")
-        if e.is_script and not e.file and exercises[1:]
+        if kind_of(e).runs_whole_file and not e.file and exercises[1:]
         else e
         for e in exercises
     )

@@ -39,7 +39,8 @@ class HandIn(Struct, frozen=True):
 
 def read_python(files: Sequence[File], task: Task) -> Submission:
     """The task's Python file, and the student's modules."""
-    return read(files, task, as_script=any(e.is_script and not e.file for e in task.exercises))
+    is_whole = any(kind_of(e).runs_whole_file and not e.file for e in task.exercises)
+    return read(files, task, as_script=is_whole)
 
 
 def program_alone(task: Task, program: Exercise) -> Task:

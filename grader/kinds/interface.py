@@ -90,6 +90,7 @@ class Kind(ABC):
     spec: "type[ExerciseSpec]"  # the keys of its YAML files
     verifier: "type[Verifier]"  # how `verify` examines it
     language = "python"  # of the code that answers it
+    runs_whole_file = False  # The answer is a whole Python file, which is run from its top.
 
     # Loading
 

@@ -1,5 +1,6 @@
 """One piece of student code, loaded in a sandbox and loaded again whenever its process is lost."""
 
+import builtins
 import pickle
 import sys
 from collections.abc import Iterable, Mapping
@@ -36,6 +37,13 @@ class Raised(Struct, frozen=True, array_like=True):
     subject: str  # the name or key that was missing
     bases: tuple[str, ...] = ()  # what its type derives from, unless that is a built-in one
 
+    @property
+    def ancestry(self) -> list[str]:
+        """The name of its type, then those of the types that it derives from."""
+        names = [self.kind, *self.bases]
+        kinds = (getattr(builtins, name, None) for name in names)
+        return [*names, *(b.__name__ for k in kinds if isinstance(k, type) for b in k.__mro__)]
+
 
 class Helper(Struct, frozen=True):
     """A reference that is made importable. Its `names` stand in for the student's own."""
@@ -48,7 +56,7 @@ class Helper(Struct, frozen=True):
 class Code(Struct, frozen=True, kw_only=True):
     """Everything that goes into a sandbox before any call."""
 
-    statements: tuple[Statement, ...]
+    statements: tuple[Statement, ...] = ()
     functions: tuple[str, ...] = ()  # the names that will be called
     asked: tuple[str, ...] = ()  # all that the exercises ask for, constants included
     given: Mapping[str, bytes] = {}  # pickled
@@ -60,6 +68,11 @@ class Code(Struct, frozen=True, kw_only=True):
     program: Script = ((), ())  # a whole program, in place of statements
     source: str = ""  # the whole file, for tests that read it
     seed: int = 0  # for all randomness; it changes only to test whether a reference is random
+
+
+def pickled(given: Mapping[str, Any]) -> dict[str, bytes]:
+    """Given data, as `Code` holds it."""
+    return {name: pickle.dumps(value, 4) for name, value in given.items()}
 
 
 def order(name: str, *arguments: object) -> bytes:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.kinds.function.checks.calls import Case
-from grader.kinds.function.checks.oracle import Comparer
+from grader.kinds.function.checks.comparer import Comparer
 
 TARGET = {"Points de vie": 50, "Attaque": 50}
 

@@ -10,9 +10,9 @@ from grader.course.records import Exercise
 from grader.course.ungraded import not_graded
 from grader.kinds.calculation import marking
 from grader.kinds.calculation.other_numbers import why_held
-from grader.kinds.function.judge.imports import payers, remark
-from grader.kinds.function.judge.loaded import LoadedFile
 from grader.kinds.grading import Grading, HandIn
+from grader.kinds.loaded.file import LoadedFile
+from grader.kinds.loaded.imports import payers, remark
 
 
 def judge(exercise: Exercise, grading: Grading) -> ExerciseResult:

@@ -15,10 +15,10 @@ from grader.course.records import Exercise, Solution
 from grader.kinds.calculation.records import calculation_of
 from grader.kinds.calculation.running_solutions import key_of
 from grader.kinds.calculation.steps import rounded_as_asked
-from grader.kinds.function.checks.show import show
 from grader.kinds.verifier import Condition, Summary, Verifier, mark
 from grader.kinds.verifier.filled_stub import joined_solutions
 from grader.kinds.verifier.handed_out import HandedOut, words_of
+from grader.reports.show import show
 
 _ = Catalogue("authoring")
 

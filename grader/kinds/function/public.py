@@ -1,14 +1,11 @@
 """What students get of the groups marked `public`: their cases, and their pytest files."""
 
-import ast
-from functools import reduce
-from operator import getitem
 from pathlib import PurePosixPath
 
 from grader.core.cache import cached
 from grader.core.encoding import decode
 from grader.course.project import with_imports_from_files
-from grader.course.records import Call, Course, Example, Exercise, Task
+from grader.course.records import Course, Example, Exercise, Task
 
 MOST_DRAWN = 5  # generated inputs of one group, the smallest first
 
@@ -41,40 +38,9 @@ def _answered(course: Course, exercise: Exercise) -> tuple[Example, ...]:
     from contextlib import closing
 
     from grader.kinds.function.checks.code import helpers_of
-    from grader.kinds.function.checks.raising import asked_for
     from grader.kinds.function.prepare.answers import Preparer
     from grader.sandbox import open_sandbox
 
     with closing(open_sandbox()) as sandbox:
-        answered = Preparer(exercise, helpers_of(course, exercise), sandbox).public_answers(
-            MOST_DRAWN
-        )
-    examples = []
-    for call, answer in answered:
-        if exercise.is_script:
-            examples.append(Example(call, ("".join(answer.value),)))
-        elif answer.error:
-            examples.append(Example(call, (), raises=asked_for(exercise, answer.error)))
-        elif _is_literal(answer.value):
-            prints = answer.output if call.callee in exercise.printing else None
-            part = reduce(getitem, call.subscripts, answer.value)
-            examples.append(Example(call, (part,), prints))
-    return tuple(examples)
-
-
-def drawn_call(exercise: Exercise, args: tuple[object, ...]) -> Call | None:
-    """None if a student could not type it."""
-    if exercise.is_script:
-        return Call(str(args[0]), 0)
-    source = f"{exercise.entry}({', '.join(map(repr, args))})"
-    return (
-        Call(source, 0, exercise.entry, args, callee=exercise.entry) if _is_literal(args) else None
-    )
-
-
-def _is_literal(value: object) -> bool:
-    try:
-        ast.literal_eval(repr(value))
-    except (ValueError, SyntaxError):
-        return False
-    return True
+        preparer = Preparer(exercise, helpers_of(course, exercise), sandbox)
+        return preparer.public_examples(MOST_DRAWN)

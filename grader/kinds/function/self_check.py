@@ -10,11 +10,16 @@ from typing import Any
 from grader.core.cache import cached, digest
 from grader.course.expressions import Constructed
 from grader.course.records import Course, Example, Exercise, Task
+from grader.kinds import kind_of
+from grader.kinds.function import function_kind
 from grader.kinds.function.public import public_cases, public_tests
 from grader.python.extract import extract, names_in
 from grader.reports.python_text import literal
 from grader.reports.stub import stub_part
 from grader.sandbox.guest import provided
+
+# The template's function that tries a case, what it expects, and its keyword arguments.
+Attempt = tuple[str, list[Any], dict[str, Any]]
 
 _MODULES = (
     "sandbox.guest.console",
@@ -39,10 +44,12 @@ _BRANCHES: dict[str, set[type]] = {
 
 
 def self_check(course: Course, task: Task, lang: str, notebook: bool) -> str:
-    exercises = [e for e in task.everything if e.names or e.is_script]
+    """A stub has one self-check, so it also tries the programs."""
+    programs = {e.id for e in task.everything if kind_of(e).runs_whole_file}
+    exercises = [e for e in task.everything if e.names or e.id in programs]
     cases = {e.id: (*e.examples, *public_cases(course, e)) for e in exercises}
     tried = [e for e in exercises if cases[e.id]]
-    functions = [e for e in tried if not e.is_script]
+    functions = [e for e in tried if e.id not in programs]
     calls = [case.call for e in functions for case in cases[e.id]]
     # The examples of a lone function show well enough that it is not written yet.
     is_lone = len(exercises) == 1 and [d.kind for e in tried for d in e.definitions] == ["function"]
@@ -58,7 +65,7 @@ def self_check(course: Course, task: Task, lang: str, notebook: bool) -> str:
         "tuples": any(e.accept_tuples for e in functions),
         "raising": any(case.raises for e in functions for case in cases[e.id]),
         "printing": any(e.printing for e in functions),
-        "programs": any(e.is_script for e in tried),
+        "programs": len(functions) < len(tried),
         "ties": any(e.accept and cases[e.id] != e.examples for e in tried),
     }
     types = set(_types([case.returns for e in functions for case in cases[e.id]], inside=2))
@@ -75,7 +82,7 @@ def self_check(course: Course, task: Task, lang: str, notebook: bool) -> str:
         "exercises": checks,
         "comparison": _comparison(tried, types, needs),
         "tests": [name for e in task.exercises for name in public_tests(e)],
-        "modules": [name for e in tried if e.is_script for name in course.task(e.id).modules],
+        "modules": [name for e in tried if e.id in programs for name in course.task(e.id).modules],
         "restorer": _restorer(task) if calls else "",
         "task": task,
         "notebook": notebook,
@@ -91,36 +98,36 @@ def self_check(course: Course, task: Task, lang: str, notebook: bool) -> str:
     return stub_part("check.py", course, lang, is_ascii=is_ascii, **own, **values)
 
 
-def _check(e: Exercise, case: Example, defaults: dict[str, Any]) -> str:
+def _check(exercise: Exercise, case: Example, defaults: dict[str, Any]) -> str:
     """The arguments of the stub's `check` for one case."""
-    call, options = case.call, {}
-    expected: list[object] = [*case.returns]
-    attempt = "try_call"
-    if e.is_script:
-        attempt, expected = "try_program", [case.returns[0], e.output]
-        if e.value_rules:
-            options["rules"] = literal(list(e.value_rules), _MARGIN)
-    else:
-        if e.judged(call.callee) == "output" or e.is_procedure(call.callee):
-            expected = []
-        if call.callee in e.printing and not case.raises:
-            attempt, expected = "try_printing", [case.prints or "", e.output, *expected]
-        if defaults["function"] not in (None, call.function):
-            options["name"] = repr(call.function)
-        if e.arguments != "unchanged":
-            options["arguments"] = repr(e.arguments)
-        if case.raises:
-            options["raises"] = repr(case.raises)
-        if e.accept_tuples:
-            options["plain"] = "without_tuples"
-    if e.tolerance != defaults["tolerance"]:
-        options["tolerance"] = repr(e.tolerance)
-    if e.accept and case not in e.examples:  # Another answer may be right too.
+    attempt, expected, keywords = function_kind(exercise).self_check_attempt(exercise, case)
+    if "name" in keywords and defaults["function"] in (None, keywords["name"]):
+        del keywords["name"]
+    options = {name: literal(value, _MARGIN) for name, value in keywords.items()}
+    if exercise.accept_tuples:
+        options["plain"] = "without_tuples"
+    if exercise.tolerance != defaults["tolerance"]:
+        options["tolerance"] = repr(exercise.tolerance)
+    if exercise.accept and case not in exercise.examples:  # Another answer may be right too.
         options["sign"] = '"[?]"'
     if attempt != defaults["attempt"]:
         options["attempt"] = attempt
-    values = (literal(value, _MARGIN) for value in (call.source, *expected))
+    values = (literal(value, _MARGIN) for value in (case.call.source, *expected))
     return ", ".join([*values, *(f"{name}={value}" for name, value in options.items())])
+
+
+def call_attempt(exercise: Exercise, case: Example) -> Attempt:
+    callee = case.call.callee
+    has_result = exercise.judged(callee) != "output" and not exercise.is_procedure(callee)
+    expected = [*case.returns] if has_result else []
+    keywords: dict[str, Any] = {"name": case.call.function}
+    if exercise.arguments != "unchanged":
+        keywords["arguments"] = exercise.arguments
+    if case.raises:
+        keywords["raises"] = case.raises
+    elif callee in exercise.printing:
+        return "try_printing", [case.prints or "", exercise.output, *expected], keywords
+    return "try_call", expected, keywords
 
 
 def _restorer(task: Task) -> str:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from grader.core.i18n import Catalogue
 from grader.core.results import Feedback
 from grader.course.records import Exercise
-from grader.kinds.function.judge.loaded import student_code
 from grader.kinds.grading import Grading
+from grader.kinds.loaded.file import student_code
 from grader.kinds.running.records import Request
 from grader.kinds.running.script import Box, PageScript
 from grader.kinds.running.watched import Watched

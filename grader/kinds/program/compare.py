@@ -5,13 +5,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.core.i18n import Catalogue, Text
+from grader.core.results import Replay
+from grader.course.records import Call, Example
 from grader.kinds.function.checks.calls import Answer, Case
-from grader.kinds.function.checks.oracle import Agreement, Comparer
+from grader.kinds.function.checks.comparer import Agreement, Comparer
 from grader.kinds.function.checks.output import BY_WORDS, same_text
 from grader.kinds.function.checks.printed import compared
-from grader.kinds.function.checks.show import MAX_SHOWN, show_block
 from grader.kinds.program.output import is_output, readings, same_output, with_prompts
 from grader.kinds.program.values import values_of
+from grader.reports.show import MAX_SHOWN, show_block
+from grader.sandbox.guest import PROGRAM
+from grader.sandbox.session import Raised
 
 _ = Catalogue("program")
 
@@ -24,6 +28,30 @@ def _listed(values: list[Any]) -> str:
 
 
 class OutputComparer(Comparer):
+    """A case is the text that is typed. An answer is the list of what is printed before the first
+    line is read, between two lines, and after the last."""
+
+    reads_prompts = True
+
+    def case_of(self, group: str, call: Call) -> Case:
+        return Case.of(group, PROGRAM, (call.source,), {})
+
+    def call_of(self, case: Case) -> Call:
+        return Call(str(case.arguments[0][0]), 0)
+
+    def example_of(self, call: Call, answer: Answer) -> Example:
+        return Example(call, ("".join(answer.value),))
+
+    def stated(self, example: Example) -> list[Answer]:
+        return [Answer([printed]) for printed in example.returns]
+
+    def asked_for(self, error: Raised) -> str:
+        """A program is never asked to raise."""
+        return ""
+
+    def replay(self, case: Case) -> Replay:
+        return Replay(typed=tuple(case.arguments[0][0].splitlines()))
+
     def plain(self, value: Any) -> Any:
         return "".join(value)
 
@@ -54,6 +82,9 @@ class OutputComparer(Comparer):
 
     def show_case(self, case: Case) -> str:
         return "\n".join(f"input() → {line}" for line in case.arguments[0][0].splitlines())
+
+    def show_example(self, example: Example) -> str:
+        return self.show_case(self.case_of("", example.call))
 
     def show_result(self, value: Any) -> str:
         return "".join(value).rstrip()[:MAX_SHOWN] if is_output(value) else show_block(value)

@@ -11,12 +11,15 @@ from grader.kinds.function.findings import with_findings
 from grader.kinds.function.judge.blanks import with_blanks
 from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.judge.exercise import conclude, without_checks
-from grader.kinds.function.judge.imports import Imports
-from grader.kinds.function.judge.loaded import LoadedFile, student_code
+from grader.kinds.function.judge.obstacles import absence, obstacle
 from grader.kinds.function.judge.retries import Earlier, Retries
-from grader.kinds.function.judge.work import Work
+from grader.kinds.function.judge.together import judge_together
 from grader.kinds.function.prepare.checker import Checker
 from grader.kinds.grading import Grading, program_alone
+from grader.kinds.loaded.file import student_code
+from grader.kinds.loaded.imports import Imports
+from grader.kinds.loaded.work import Work
+from grader.kinds.program import KIND
 from grader.python import File, Submission
 from grader.python.reader import read
 from grader.sandbox.interface import Budget, Stopped
@@ -30,18 +33,11 @@ def judge(exercise: Exercise, grading: Grading) -> ExerciseResult:
     if exercise.file:
         task = program_alone(task, exercise)
         submission = _own_file(exercise, task, grading)
-    code = replace(
-        student_code(grading),
-        statements=(),
-        program=(
-            tuple((s.source, s.line, s.idle) for s in submission.statements),
-            submission.pauses,
-        ),
-        files={**submission.modules, **task.files},
-        provided=exercise.provided,
-    )
+    files = {**submission.modules, **task.files}
+    code = replace(student_code(grading), files=files, provided=exercise.provided)
+    code = KIND.holding(code, submission.statements, submission.pauses)
     # Functions are judged first, so the mistakes of those that it uses are known.
-    earlier = grading.shared(LoadedFile).earlier if exercise.uses else {}
+    earlier = grading.shared(judge_together).earlier if exercise.uses else {}
     with Session(grading.sandbox, code) as session:
         session.blocked = [n for e in earlier.values() if e.looped for n in e.exercise.names]
         work = Work(submission, session)
@@ -70,8 +66,8 @@ def _judge(
     exercise = checker.exercise
     with closing(Retries(session, work, Imports(work, ()))) as retries:
         retries.earlier |= earlier
-        if obstacle := work.obstacle(exercise):
-            result = without_checks(checker, *obstacle, retries)
+        if found := obstacle(work, exercise):
+            result = without_checks(checker, *found, retries)
         else:
             check_run = CheckRun(checker, session)
             check_run.run_visible()
@@ -82,7 +78,7 @@ def _judge(
             )
         # A block with a syntax error was left out. If the rest earns nothing, that is the cause.
         if "" in work.submission.broken and result.score == 0:
-            return without_checks(checker, *work.absence("", exercise), retries), ()
+            return without_checks(checker, *absence(work, "", exercise), retries), ()
     notes = work.notes()
     if error := work.submission.broken.get(""):
         text = _("This code was skipped. {why}", why=error.text)

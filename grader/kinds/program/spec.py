@@ -84,7 +84,7 @@ def build(builder: Builder) -> Exercise:
     choices = {line for key, line in document.lines.items() if key[-2:-1] == ("choices",)}
     document.remarks = [remark for remark in document.remarks if remark.line not in choices]
     exercise = _ProgramBuilder(builder, ()).build()
-    exercise = replace(exercise, is_script=True, file=exercise.module and f"{exercise.module}.py")
+    exercise = replace(exercise, file=exercise.module and f"{exercise.module}.py")
     lines = {name for g in exercise.groups if isinstance(g.generate, dict) for name in g.generate}
     if spec.requires and lines & names_in(spec.requires):
         # It can be tested only while inputs are drawn: a hidden case is a text, without names.

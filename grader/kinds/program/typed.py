@@ -9,7 +9,9 @@ from grader.kinds.function.prepare.type_hints import LETTERS, MAX_SIZE, from_hin
 from grader.kinds.program.records import TypedValue, names_in
 
 
-def typed_text(exercise: Exercise, group: Group) -> st.SearchStrategy[str]:
+def typed_strategy(
+    exercise: Exercise, group: Group, _solutions: object
+) -> st.SearchStrategy[tuple[str]]:
     """`exercise.details` is a `requires` on these values. It applies if they are all here."""
     assert isinstance(group.generate, dict)
     lines = {name: way for name, way in group.generate.items() if isinstance(way, TypedValue)}
@@ -38,7 +40,7 @@ def typed_text(exercise: Exercise, group: Group) -> st.SearchStrategy[str]:
     def holds(drawn: dict[str, Any]) -> bool:
         return bool(eval(test, {**exercise.given, "input": text(drawn), **drawn}))
 
-    return values().filter(holds).map(text)
+    return st.tuples(values().filter(holds).map(text))
 
 
 def _one(way: TypedValue) -> st.SearchStrategy[Any]:

@@ -1,15 +1,18 @@
 """A program under examination."""
 
+import ast
 from collections.abc import Iterator
 
 from grader.core.errors import Problem
 from grader.core.i18n import Catalogue
-from grader.course.records import Layout, Solution
+from grader.course.records import Call, Layout, Solution
 from grader.kinds.function.checks.calls import Answer, read_answer
-from grader.kinds.function.checks.show import show
 from grader.kinds.function.verify.cheats import Cheat, feigned_uses, likely_answers
+from grader.kinds.function.verify.leaks import Bodies
+from grader.kinds.function.verify.self_check import faults_when_run
 from grader.kinds.function.verify.verifier import FunctionVerifier
 from grader.kinds.program.output import is_output, same_output
+from grader.reports.show import show
 
 _ = Catalogue("authoring")
 
@@ -24,6 +27,17 @@ class ProgramVerifier(FunctionVerifier):
                     "prints more. Give its prompts to `input()`, not to `print()`."
                 )
                 yield self.problem(text, "examples", index, "prints")
+
+    def self_check_faults(self, solution: Solution) -> Iterator[Problem]:
+        """The program runs once before its self-check. The first example says what to type."""
+        for example in self.exercise.examples[:1]:
+            yield from faults_when_run(self, solution, example.call.source)
+
+    def _secret(self, tree: ast.Module) -> Bodies:
+        return [tree.body]
+
+    def arguments_of(self, call: Call) -> tuple[str]:
+        return (call.source,)
 
     def _constants(self) -> list[Cheat]:
         printed = dict.fromkeys(

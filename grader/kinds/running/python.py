@@ -1,39 +1,38 @@
 """Running the Python code of an exercise's fields."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from grader.core.syntax import DEFINITIONS
 from grader.course.records import Exercise, provided_to
-from grader.kinds import code_fields, kind_of
-from grader.kinds.function import Function
-from grader.kinds.function.checks.code import pickled
-from grader.kinds.grading import program_alone
-from grader.kinds.running.examples import try_examples
+from grader.kinds import code_fields
 from grader.kinds.running.records import Message, Outcome, Run
 from grader.kinds.running.script import Box, PageScript, Unreadable
 from grader.kinds.running.watched import Watched
-from grader.python import File
 from grader.python.explain import explain
 from grader.python.pieces import Piece, cut
-from grader.python.reader import read
 from grader.sandbox.interface import Unavailable
-from grader.sandbox.session import Code, Session
+from grader.sandbox.session import Code, Session, pickled
+
+Runner = Callable[[Run, PageScript, Code], Outcome]
 
 
-def run(run: Run) -> Outcome:
+def run(run: Run, try_examples: Runner | None = None) -> Outcome:
+    """A kind that has public examples passes the function that tries them."""
+    action = try_examples if try_examples and run.request.action == "examples" else _watch
     try:
-        return _run_with(run, run.task.everything)
+        return _run_with(run, action, run.task.everything)
     except Unavailable:
         # As in grading, a missing library stops only the exercises that declare it.
         declared = set(run.exercise.libraries)
-        return _run_with(run, [e for e in run.task.everything if declared >= set(e.libraries)])
+        others = [e for e in run.task.everything if declared >= set(e.libraries)]
+        return _run_with(run, action, others)
 
 
-def _run_with(run: Run, exercises: Sequence[Exercise]) -> Outcome:
+def _run_with(run: Run, action: Runner, exercises: Sequence[Exercise]) -> Outcome:
     """The run has the libraries and the provided code of these exercises."""
-    script, action = _script(run), _examples if run.request.action == "examples" else _watch
+    script = _script(run)
     try:
         return action(run, script, _code(run, script, exercises))
     except Unreadable as fault:
@@ -63,22 +62,6 @@ def _read_by(pieces: Sequence[Piece]) -> set[str]:
     return read - {name for p in pieces if isinstance(p.node, DEFINITIONS) for name in p.binds}
 
 
-def _examples(run: Run, script: PageScript, code: Code) -> Outcome:
-    exercise = run.exercise
-    kind = kind_of(exercise)
-    assert isinstance(kind, Function)
-    # The author's `accept` may call the reference, and the stub does without it.
-    comparer = kind.comparer(replace(exercise, accept=None), {})
-    if not exercise.is_script:
-        return try_examples(run, script, code, script.needed(exercise.names, own=True), comparer)
-    # The program is read as it is for grading, so that a final pause fails no example.
-    script.pieces(script.own)
-    file = File(f"{exercise.id}.py", script.own.text.encode(errors="replace") or b"pass")
-    program = read([file], program_alone(run.task, exercise), as_script=True)
-    steps = tuple((s.source, s.line, s.idle) for s in program.statements)
-    return try_examples(run, script, replace(code, program=(steps, program.pauses)), (), comparer)
-
-
 def _script(run: Run) -> PageScript:
     """The exercise's own code is run. It can call what the student has written for the other
     exercises of the same file, and import the modules of those that it uses."""
@@ -98,7 +81,6 @@ def _code(run: Run, script: PageScript, exercises: Sequence[Exercise]) -> Code:
     """What the stub gives, and the student's own modules."""
     task = run.task
     return Code(
-        statements=(),
         asked=tuple(name for exercise in task.everything for name in exercise.names),
         given=pickled(task.given),
         provided=provided_to(exercises),

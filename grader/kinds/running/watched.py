@@ -9,8 +9,6 @@ from typing import Any
 from msgspec import ValidationError, convert
 
 from grader.core.i18n import Catalogue, Text, printable
-from grader.kinds.function.judge.exceptions import what_happened, what_it_means
-from grader.kinds.function.judge.work import stopped
 from grader.kinds.running.records import (
     END_OF_INPUT,
     Message,
@@ -21,6 +19,7 @@ from grader.kinds.running.records import (
     Variables,
 )
 from grader.kinds.running.script import PageScript
+from grader.python.exceptions import stopped, what_happened, what_it_means
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Raised, Session, order, parse
 from grader.sandbox.statement import Statement
@@ -175,4 +174,4 @@ def why_stopped(script: PageScript, stop: Stopped) -> Message:
         lines = [parse(stop.last_words, tuple[int, int])[1]]
     except Stopped:
         lines = []
-    return script.message(stopped(stop), lines)
+    return script.message(stopped(stop.reason), lines)

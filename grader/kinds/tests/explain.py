@@ -6,8 +6,8 @@ from reprlib import Repr
 
 from grader.core.i18n import NO_TEXT, Catalogue, Text
 from grader.core.results import Feedback, Verdict
-from grader.kinds.function.judge.exceptions import what_happened, what_it_means
 from grader.kinds.tests.bench import MAX_CALLS, Ran
+from grader.python.exceptions import what_happened, what_it_means
 from grader.sandbox.guest import wire
 from grader.sandbox.interface import verdict_of
 

@@ -4,11 +4,11 @@ every run, it has none of the author's solutions."""
 from contextlib import closing
 
 from grader.core.i18n import Catalogue, Text
-from grader.kinds.function.judge.exceptions import what_happened
 from grader.kinds.running.records import EditorLine, Message, Outcome, Run
 from grader.kinds.tests.bench import Bench
 from grader.kinds.tests.explain import FAILURES, unfinished
 from grader.kinds.tests.reading import read_suite, unwritten
+from grader.python.exceptions import what_happened
 from grader.python.explain import explain
 
 _ = Catalogue("tests")

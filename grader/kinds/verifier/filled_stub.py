@@ -43,7 +43,7 @@ def joined_solutions(task: Task, solution: Solution | None = None) -> str:
         clashing = private if last.test_files and id == last.id else private & taken
         renamed[id] = {name: f"{name}_{id}" for name in clashing}
         taken |= private
-        if not last.is_script or id != last.id:
+        if not kind_of(last).runs_whole_file or id != last.id:
             tree.body = [node for node in tree.body if not is_main_guard(node)]
         body += _joined(tree, id, renamed)
     body.sort(key=lambda node: not is_future(node))

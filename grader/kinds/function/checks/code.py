@@ -1,29 +1,20 @@
 """Runs the author's solutions. They go through the same sandbox as a student's code, so equal
 answers come back as equal bytes."""
 
-import pickle
 from collections.abc import Mapping
-from typing import Any
 
 from grader.course.records import Course, Exercise, Solution
-from grader.kinds import kind_of
-from grader.kinds.function import Function
+from grader.kinds.function import function_kind
 from grader.kinds.function.checks.calls import Batch, Line, Restart, run_batch, silent
 from grader.sandbox.interface import Budget, Sandbox
-from grader.sandbox.session import Code, Helper, Session
+from grader.sandbox.session import Code, Helper, Session, pickled
 from grader.sandbox.statement import Statement
-
-
-def pickled(given: Mapping[str, Any]) -> dict[str, bytes]:
-    return {name: pickle.dumps(value, 4) for name, value in given.items()}
 
 
 def solution_code(exercise: Exercise, solution: Solution, helpers: Mapping[str, Solution]) -> Code:
     """`helpers` has a solution for each exercise that this one uses. They can be imported."""
     importable = {**exercise.modules, **helpers}
-    return Code(
-        statements=() if exercise.is_script else (Statement(solution.source, 1),),
-        program=(((solution.source, 1, False),) if exercise.is_script else (), ()),
+    code = Code(
         source=solution.source,
         functions=exercise.names,
         asked=(*exercise.names, *exercise.earlier_names),
@@ -33,6 +24,7 @@ def solution_code(exercise: Exercise, solution: Solution, helpers: Mapping[str, 
         libraries=exercise.libraries,
         helpers=tuple(Helper(id, helper.source) for id, helper in importable.items()),
     )
+    return function_kind(exercise).holding(code, [Statement(solution.source, 1)])
 
 
 def helpers_of(course: Course, exercise: Exercise) -> dict[str, Solution]:
@@ -46,9 +38,8 @@ class SolutionRunner:
     def __init__(self, exercise: Exercise, helpers: dict[str, Solution], sandbox: Sandbox) -> None:
         self.exercise, self.helpers, self.sandbox = exercise, helpers, sandbox
         self.solutions = helpers | {exercise.id: exercise.reference}
-        kind = kind_of(exercise)
-        assert isinstance(kind, Function)
-        self.comparer = kind.comparer(exercise, self.solutions)
+        self.kind = function_kind(exercise)
+        self.comparer = self.kind.comparer(exercise, self.solutions)
         self.restart: Restart = ""
 
     def session(self, solution: Solution) -> Session:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from grader.core.i18n import Catalogue, Text
-from grader.kinds.function.checks.show import show
+from grader.reports.show import show
 from grader.sandbox.guest.tables import Table
 from grader.sandbox.guest.wire import Instance, Opaque
 

@@ -9,7 +9,7 @@ from grader.kinds.function.checks.output import (
     first_difference,
     rows_of,
 )
-from grader.kinds.function.checks.show import MAX_SHOWN, WIDTH
+from grader.reports.show import MAX_SHOWN, WIDTH
 
 _ = Catalogue("function")
 

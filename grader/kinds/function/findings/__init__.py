@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from grader.core.results import ExerciseResult
 from grader.course.records import Task
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.work import Diagnosis, Work
+from grader.kinds.function.judge.diagnosis import Diagnosis
+from grader.kinds.loaded.work import Work
 from grader.python import names_used
 
 
@@ -48,8 +49,8 @@ def with_findings(
 
 
 def _find(result: ExerciseResult, check_run: CheckRun, work: Work) -> list[Diagnosis]:
-    from grader.kinds.function.findings import hidden, visible
+    from grader.kinds.function.findings import hidden
 
     if check_run.first_failure or check_run.stop:
-        return visible.explain(check_run, work)
+        return check_run.checker.kind.finder(check_run, work).explain()
     return hidden.explain(check_run, work, result)

@@ -6,7 +6,7 @@ from typing import Any
 from grader.core.i18n import Catalogue
 from grader.kinds.function.checks.calls import Line, read_answer
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.work import Diagnosis, hint
+from grader.kinds.function.judge.diagnosis import Diagnosis, hint
 
 _ = Catalogue("findings")
 

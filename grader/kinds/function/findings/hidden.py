@@ -9,8 +9,9 @@ import builtins
 from grader.core.i18n import Catalogue, Text
 from grader.core.results import ExerciseResult, Feedback
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.exceptions import what_it_means
-from grader.kinds.function.judge.work import Diagnosis, Work, hint
+from grader.kinds.function.judge.diagnosis import Diagnosis, hint
+from grader.kinds.loaded.work import Work
+from grader.python.exceptions import what_it_means
 from grader.sandbox.session import Raised
 
 _ = Catalogue("findings")

@@ -6,18 +6,15 @@ count, so the result does not depend on the machine's speed or load.
 """
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from grader.core.cache import cached, digest
-from grader.course.records import Exercise
 from grader.kinds.function.checks.calls import Batch
-from grader.kinds.function.findings.changes import Change, Subject, changes_to
+from grader.kinds.function.findings.changes import Change, Subject
 from grader.kinds.function.findings.switched import UNCHANGED, Switch, switched
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.work import Work
-from grader.python.mutation import altered
 from grader.python.pieces import parse
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import Session, order
@@ -35,47 +32,40 @@ BACKSTOP = 3.0  # Seconds, for a single operation that never ends. The search th
 SAMPLE = 4  # The calls that are tried between the failing one and all the rest.
 
 
+Changes = Callable[[list[ast.stmt]], list[Change]]  # It gives those to try on these statements.
+
+
 class Repair(NamedTuple):
     subject: Subject
     line: int
 
 
-def find_repair(check_run: CheckRun, work: Work) -> Repair | None:
+def find_repair(
+    check_run: CheckRun, statements: list[Statement], changes: Changes
+) -> Repair | None:
     """Raises Overloaded, which is not cached."""
-    statements, code = _searched(check_run, work), check_run.session.code
+    code = check_run.session.code
     if not statements or sum(len(s.source) for s in statements) > MAX_SOURCE:
         return None
     # The key leaves out line numbers and top-level comments, which cannot change the result.
     loaded, sandbox = [(s.source, s.idle) for s in code.statements], check_run.session.sandbox
     checks = check_run.exercise.version, sandbox.name, sandbox.python
     key = digest(checks, loaded, [s.source for s in statements], code.files, code.provided)
-    found = cached("repairs", key, lambda: _search(check_run, statements, work.names))
+    found = cached("repairs", key, lambda: _search(check_run, statements, changes))
     if found is None:
         return None
     subject, index, line = found
     return Repair(subject, statements[index].line + line - 1)
 
 
-def _searched(check_run: CheckRun, work: Work) -> list[Statement]:
-    """The last definition of each function and class that belongs to this exercise. Of a program,
-    all but its final pause and what had to be skipped."""
-    if check_run.exercise.is_script:
-        left_out = {*work.submission.pauses, *(statement.line for statement, _error in work.raised)}
-        return [s for s in work.submission.statements if s.line not in left_out]
-    names = work.own_names(check_run.exercise) - check_run.exercise.provided_names
-    last = {name: s for s in work.submission.statements for name in s.binds if name in names}
-    kept = (s for s in dict.fromkeys(last.values()) if s.source.startswith(("def", "class", "@")))
-    return sorted(kept, key=lambda statement: statement.line)
-
-
 def _search(
-    check_run: CheckRun, statements: list[Statement], defined: set[str]
+    check_run: CheckRun, statements: list[Statement], changes: Changes
 ) -> tuple[Subject, int, int] | None:
     """The subject, the index of the statement, and the line inside it."""
     try:
         trees = [parse(statement.source) for statement in statements]
         body = [node for tree in trees for node in tree.body]
-        found = sorted(_changes(check_run.exercise, body, defined), key=lambda one: one.subject)
+        found = sorted(changes(body), key=lambda one: one.subject)
         source, switches = switched(body, found[:MAX_CHANGES])
     except (RecursionError, SyntaxError, ValueError):  # Python cannot write this tree as text.
         return None
@@ -91,15 +81,6 @@ def _search(
         return None
     index = next(i for i, tree in enumerate(trees) if change.node in ast.walk(tree))
     return change.subject, index, change.node.lineno
-
-
-def _changes(exercise: Exercise, body: list[ast.stmt], defined: set[str]) -> list[Change]:
-    if not exercise.is_script:
-        return [one for node in body for one in changes_to(node, defined, bool(exercise.printing))]
-    # A program is changed like the body of a function, except that no `return` can be added.
-    whole = altered(ast.parse("def program(): ...").body[0], body=body)
-    changes = changes_to(whole, defined, prints_count=True)
-    return [one for one in changes if one.new is one.node or type(one.new) is not ast.Return]
 
 
 def _stopped_at(check_run: CheckRun) -> int:

@@ -7,7 +7,8 @@ from functools import cached_property
 from grader.core.results import Verdict
 from grader.kinds.function import pytest as suites
 from grader.kinds.function.checks.calls import Batch, Interrupted, Line, read_answer
-from grader.kinds.function.checks.oracle import ACCEPTED, Agreement, Oracle
+from grader.kinds.function.checks.comparer import ACCEPTED, Agreement
+from grader.kinds.function.checks.oracle import Oracle
 from grader.kinds.function.judge.overruns import Runner
 from grader.kinds.function.measured import TIME_FACTOR
 from grader.kinds.function.measured.countable import counting_session
@@ -131,6 +132,10 @@ class CheckRun:
         """Whether this answer to a visible call would pass."""
         oracle = self.checker.visible
         return not self._fails(oracle.mark(index, line), oracle.cases[index].group)
+
+    def first_name_error(self) -> Raised | None:
+        lines = (line for line in self.lines if line.startswith(b'!["NameError"'))
+        return next((read_answer(line).error for line in lines), None)
 
     def _fails(self, mark: Agreement, group: str) -> bool:
         is_excused = mark is Agreement.CHANGED and group in self._values_only

@@ -16,9 +16,10 @@ from grader.kinds.function.checks.calls import (
     run_batch,
     silent,
 )
-from grader.kinds.function.checks.oracle import Agreement
+from grader.kinds.function.checks.comparer import Agreement
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.work import Diagnosis, Work
+from grader.kinds.function.judge.diagnosis import Diagnosis
+from grader.kinds.loaded.work import Work
 from grader.python import names_used
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Raised
@@ -176,7 +177,7 @@ def _is_sort(node: ast.expr | None) -> bool:
 def _keeps_state(check_run: CheckRun, index: int) -> bool:
     """Whether earlier calls changed this call's answer. They did if, once the file is loaded
     afresh, the call is right or gives two different answers in a row."""
-    if check_run.exercise.is_script or check_run.checker.restart:
+    if check_run.checker.restart or not check_run.checker.kind.keeps_state:
         return False
     oracle, session = check_run.checker.visible, check_run.session
     call, budget = Batch.of([oracle.cases[index]]), Budget(check_run.exercise.seconds)

@@ -10,15 +10,16 @@ from grader.course.ungraded import not_graded
 from grader.kinds.function.checks.calls import silent
 from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.judge.common_mistakes import diagnose
+from grader.kinds.function.judge.diagnosis import Diagnosis, hint
 from grader.kinds.function.judge.hidden_failure import group_failure
 from grader.kinds.function.judge.known_mistakes import convention, recognise
 from grader.kinds.function.judge.remarks import remarks
 from grader.kinds.function.judge.retries import Earlier, Retries, Retry
 from grader.kinds.function.judge.visible_failure import visible_failure
-from grader.kinds.function.judge.work import Diagnosis, Work, hint
 from grader.kinds.function.measured import countable
 from grader.kinds.function.prepare.checker import Checker
 from grader.kinds.function.prepare.records import WrongSolution
+from grader.kinds.loaded.work import Work
 
 _ = Catalogue("function")
 
@@ -109,8 +110,8 @@ def conclude(own: CheckRun, work: Work, retries: Retries) -> ExerciseResult:
         return _unserved(best)
     if uncounted := _uncounted(best, work):
         return uncounted
-    if best.failed:
-        retries.imports.charge(own)
+    if best.failed and (error := own.first_name_error()):
+        retries.imports.charge(exercise, error)
     failure, feedback = _explained(own, found, work) if best.failed else (None, ())
     # With a broken helper, the student's own run says little about this exercise.
     telling = found.with_helpers.check_run if found.with_helpers and best is own else best

@@ -8,7 +8,7 @@ from grader.core.i18n import NO_TEXT, Catalogue, Text
 from grader.core.results import Feedback, Verdict
 from grader.kinds.function import pytest as suites
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.work import hint
+from grader.kinds.function.judge.diagnosis import hint
 
 _ = Catalogue("function")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from grader.core.i18n import Catalogue, Text
 from grader.core.results import Feedback, Verdict
-from grader.kinds.function.checks.oracle import Agreement
-from grader.kinds.function.judge import imports
+from grader.kinds.function.checks.comparer import Agreement
 from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.judge.retries import Retry
+from grader.kinds.loaded import imports
 
 _ = Catalogue("function")
 

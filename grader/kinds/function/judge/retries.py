@@ -14,10 +14,10 @@ from msgspec.structs import replace
 from grader.course.definitions import definitions_in
 from grader.course.records import Exercise, Solution
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.imports import Import, Imports, payers
-from grader.kinds.function.judge.work import Work
 from grader.kinds.function.prepare.checker import Checker
 from grader.kinds.function.prepare.records import WrongSolution
+from grader.kinds.loaded.imports import Import, Imports, payers
+from grader.kinds.loaded.work import Work
 from grader.python import names_used
 from grader.python.trial_code import other_readings
 from grader.sandbox.session import Helper, Session

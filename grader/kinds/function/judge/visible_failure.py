@@ -9,15 +9,16 @@ from grader.course.records import Exercise
 from grader.kinds.function import measured
 from grader.kinds.function.checks.calls import Answer, Case, read_answer
 from grader.kinds.function.checks.compare import difference
-from grader.kinds.function.checks.oracle import Agreement, Comparer
+from grader.kinds.function.checks.comparer import Agreement, Comparer
 from grader.kinds.function.checks.printed import compared, excerpt
-from grader.kinds.function.checks.raising import asked_for
-from grader.kinds.function.checks.show import show_block
 from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.exceptions import what_happened, what_it_means
-from grader.kinds.function.judge.work import Work, hint, stopped
+from grader.kinds.function.judge.diagnosis import hint
+from grader.kinds.function.judge.obstacles import absent_module, why_undefined
 from grader.kinds.function.prepare.records import WrongSolution
 from grader.kinds.function.sequences.shorten import shortest
+from grader.kinds.loaded.work import Work
+from grader.python.exceptions import stopped, what_happened, what_it_means
+from grader.reports.show import show_block
 
 _ = Catalogue("function")
 
@@ -28,7 +29,7 @@ def visible_failure(
     oracle, comparer = check_run.checker.visible, check_run.checker.comparer
     feedback: tuple[Feedback, ...]
     if stop := check_run.stop:
-        feedback = (Feedback("error", stopped(stop), work.checked(stop.line)),)
+        feedback = (Feedback("error", stopped(stop.reason), work.checked(stop.line)),)
         if stop.index is None:
             return None, feedback
         case = oracle.cases[stop.index]
@@ -72,15 +73,15 @@ def _wrong_answer(
     exercise = comparer.exercise
     call, expected = comparer.show_case(case), _shown(comparer, case, due)
     if due.error:
-        text = _("This call must raise `{kind}`.", kind=asked_for(exercise, due.error))
+        text = _("This call must raise `{kind}`.", kind=comparer.asked_for(due.error))
         if error := answer.error:
             said = Feedback("error", what_happened(error), work.checked(error.line))
             return Failure(call, None, expected, text, answer.printed), (said,)
         return Failure(call, _shown(comparer, case, answer), expected, text, answer.printed), ()
     if error := answer.error:
         feedback = (Feedback("error", what_happened(error), work.checked(error.line)),)
-        cause = work.why_undefined(error.subject) if error.kind == "NameError" else None
-        absent = work.absent_module(error.subject) if error.kind == "NameError" else NO_TEXT
+        cause = why_undefined(work, error.subject) if error.kind == "NameError" else None
+        absent = absent_module(work, error.subject) if error.kind == "NameError" else NO_TEXT
         more = cause.feedback if cause else hint(absent or what_it_means(error))
         return Failure(call, None, expected, printed=answer.printed), (*feedback, *more)
     if not comparer.prints_alike(answer, due):
@@ -99,7 +100,7 @@ def _wrong_answer(
 
 def _shown(comparer: Comparer, case: Case, answer: Answer) -> str:
     if answer.error:
-        return f"raise {asked_for(comparer.exercise, answer.error)}"
+        return f"raise {comparer.asked_for(answer.error)}"
     return excerpt(answer.output) if case.judged == "output" else comparer.show_result(answer.value)
 
 

@@ -12,9 +12,10 @@ from grader.core.results import Failure
 from grader.course.records import Exercise
 from grader.kinds.function.checks.calls import Answer, Case, Line, read_answer
 from grader.kinds.function.checks.compare import same
-from grader.kinds.function.checks.oracle import Agreement, Comparer, Oracle
-from grader.kinds.function.judge.exceptions import what_happened
+from grader.kinds.function.checks.comparer import Agreement, Comparer
+from grader.kinds.function.checks.oracle import Oracle
 from grader.kinds.function.measured import chance, speed
+from grader.python.exceptions import what_happened
 from grader.sandbox.guest import COUNT
 
 _ = Catalogue("function")

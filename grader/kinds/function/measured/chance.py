@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from grader.core.i18n import Catalogue, Text, number
 from grader.course.records import Exercise
 from grader.kinds.function.checks.calls import Case
-from grader.kinds.function.checks.oracle import Comparer
-from grader.kinds.function.checks.show import show
+from grader.kinds.function.checks.comparer import Comparer
+from grader.reports.show import show
 from grader.sandbox.guest import REPEAT, wire
 
 _ = Catalogue("function")

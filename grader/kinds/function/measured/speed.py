@@ -9,8 +9,8 @@ from grader.core.i18n import Catalogue, Text
 from grader.course.records import Call, Exercise, Speed
 from grader.kinds.function.checks.calls import Answer, Case
 from grader.kinds.function.checks.compare import same
-from grader.kinds.function.checks.oracle import Comparer
-from grader.kinds.function.checks.show import show
+from grader.kinds.function.checks.comparer import Comparer
+from grader.reports.show import show
 from grader.sandbox.guest import COUNT
 
 _ = Catalogue("function")

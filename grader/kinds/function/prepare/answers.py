@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from grader.core.errors import CourseError, Problem
 from grader.core.i18n import Catalogue
-from grader.course.records import Call, Exercise, Group, Solution
+from grader.course.records import Call, Example, Exercise, Group, Solution
 from grader.kinds.function import measured, sequences
 from grader.kinds.function import pytest as suites
 from grader.kinds.function.checks.calls import (
-    Answer,
     Batch,
     Case,
     Interrupted,
@@ -22,7 +21,7 @@ from grader.kinds.function.checks.calls import (
 from grader.kinds.function.checks.code import SolutionRunner
 from grader.kinds.function.checks.oracle import Oracle
 from grader.kinds.function.prepare.records import Answers, Prepared, WrongSolution
-from grader.kinds.function.prepare.repeatability import check_repeatable, restart_for, without_ties
+from grader.kinds.function.prepare.repeatability import check_repeatable, restart_for
 from grader.kinds.function.prepare.soundness import (
     check_examples,
     check_loaded,
@@ -30,7 +29,7 @@ from grader.kinds.function.prepare.soundness import (
     check_reference,
     check_volume,
 )
-from grader.kinds.function.public import drawn_call
+from grader.kinds.function.prepare.ties import without_ties
 from grader.kinds.function.pytest.problems import FaultyTests
 from grader.sandbox.interface import Budget, Sandbox
 from grader.sandbox.session import Session
@@ -109,7 +108,7 @@ class Preparer(SolutionRunner):
             problem = Problem(self.exercise.reference.path, stop.line or 1, text)
             raise CourseError([problem]) from None
 
-    def public_answers(self, most_drawn: int) -> list[tuple[Call, Answer]]:
+    def public_examples(self, most_drawn: int) -> tuple[Example, ...]:
         """The cases of the public groups, with the reference's answers. It runs no pytest file, so
         any thread may call it."""
         exercise, cases, calls = self.exercise, [], []
@@ -125,12 +124,12 @@ class Preparer(SolutionRunner):
         with self.session(exercise.reference) as session:
             session.reload()
             lines = self._reference(session, Batch.of(cases))
-        return list(zip(calls, map(read_answer, lines), strict=True))
+        return tuple(filter(None, map(self.comparer.example_of, calls, map(read_answer, lines))))
 
     def _as_call(self, case: Case) -> Call | None:
         if steps := self.sequences.get(case):
             return Call(case.arguments[0][0], 0, callee=steps[-1].callee)
-        return drawn_call(self.exercise, case.arguments[0])
+        return self.comparer.call_of(case)
 
     def _listed(self, public: bool) -> list[Case]:
         groups = (group for group in self.exercise.groups if group.public == public)

@@ -14,6 +14,7 @@ from grader.kinds.function.checks.calls import Batch
 from grader.kinds.function.checks.code import SolutionRunner
 from grader.kinds.function.checks.oracle import Oracle
 from grader.kinds.function.prepare.records import Answers, Prepared, WrongSolution
+from grader.kinds.loaded import FileChecks
 from grader.sandbox.interface import Sandbox
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Oracles(NamedTuple):
     measured: Oracle
 
 
-class Checker(SolutionRunner):
+class Checker(SolutionRunner, FileChecks):
     def __init__(
         self,
         exercise: Exercise,
@@ -42,6 +43,7 @@ class Checker(SolutionRunner):
         super().__init__(exercise, helpers, sandbox)
         self.prepared = prepared or self._cached("prepared", helpers, lambda p: p.prepare())
         self.restart = self.prepared.restart
+        self.reads_source = bool(self.prepared.recording and self.prepared.recording.reads_source)
         self.visible, self.hidden, self.measured = self._oracles(self.prepared.expected)
         self._carried: dict[tuple[str, Solution], Checker | None] = {}
 

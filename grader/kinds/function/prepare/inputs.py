@@ -19,15 +19,17 @@ from grader.core.errors import CourseError, GraderError
 from grader.core.i18n import Catalogue
 from grader.course.modules import resolve, run_solutions
 from grader.course.records import Bounds, Exercise, Group, Solution
+from grader.kinds.function import function_kind
 from grader.kinds.function.checks.calls import Case
-from grader.kinds.function.checks.show import show
 from grader.kinds.function.prepare.type_hints import from_hint, has_fields
+from grader.reports.show import show
 from grader.sandbox.guest.tables import table_of
 from grader.sandbox.guest.wire import described, instance
 
 _ = Catalogue("function")
 
 Arguments = tuple[Any, ...]
+StrategyMaker = Callable[[Exercise, Group, dict[str, Solution]], st.SearchStrategy[Arguments]]
 ROUNDS = 4  # Hypothesis repeats itself, so one round may not give enough different inputs.
 
 
@@ -106,10 +108,13 @@ def _strategy_for(
         # A strategy for a function of one parameter need not wrap its values in a tuple.
         alone = len(exercise.parameters) == 1
         return whole.map(lambda x: (x,) if alone and not _is_single(x) else tuple(x))
-    if exercise.is_script:
-        from grader.kinds.program.typed import typed_text
+    return function_kind(exercise).arguments_strategy(exercise, group, solutions)
 
-        return st.tuples(typed_text(exercise, group))
+
+def arguments_strategy(
+    exercise: Exercise, group: Group, solutions: dict[str, Solution]
+) -> st.SearchStrategy[Arguments]:
+    """For a group whose `generate` describes the parameters one by one."""
     definition = exercise.definitions[0]
 
     def function() -> Any:

@@ -2,8 +2,7 @@
 
 If it is chance, they cannot mark anybody: another right solution draws other numbers, or walks
 through a set in another order. The author's `accept` may still judge them. If it is the earlier
-calls, each case gets a fresh start. If it is how a tie such as 1.055 is rounded, that input
-is left out.
+calls, each case gets a fresh start.
 """
 
 import ast
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import CourseError, Problem
 from grader.core.i18n import Catalogue
-from grader.core.syntax import called, is_future
+from grader.core.syntax import is_future
 from grader.course.records import Solution
 from grader.kinds.function import pytest as suites
 from grader.kinds.function.checks.calls import Batch, Case, Interrupted, Restart
@@ -53,26 +52,6 @@ for _name in "__and__ __or__ __sub__ __xor__ copy difference intersection union"
         return result if result is NotImplemented else _ReversedSet(result)
     setattr(_ReversedSet, _name, _keeping_the_type)
 """
-# Only rounding sees the moved number. A format such as `>8` or `%d` must see the original one.
-_NUDGED = """
-class _Nudged(float):
-    def __repr__(self):
-        return repr(self.original)
-    def __int__(self):
-        return int(self.original)
-    def __format__(self, spec):
-        rounds = "." in spec or spec.endswith(tuple("efgEFG%"))
-        return format(float(self) if rounds else self.original, spec)
-def _nudged(value):
-    if type(value) is tuple:
-        return tuple(map(_nudged, value))
-    if not isinstance(value, float):
-        return value
-    near = _Nudged(value * {factor})
-    near.original = float(value)
-    return near
-"""
-_NUDGE = 1e-13  # This is more than the error of a school calculation, and far less than a cent.
 
 
 def restart_for(runner: SolutionRunner, cases: list[Case]) -> Restart:
@@ -84,26 +63,6 @@ def restart_for(runner: SolutionRunner, cases: list[Case]) -> Restart:
         before, first, after, second = (runner.run(session, b) for b in (files, calls) * 2)
         return "process" if before != after else "code" if first != second else ""
     return ""
-
-
-def without_ties(runner: SolutionRunner, cases: list[Case], times: int) -> list[Case]:
-    """Leaves out the inputs on which the reference rounds a number such as 1.055 to two decimals.
-    There, `x * 1.055` and `x + x * 0.055` may round different ways, and both are right."""
-    reference, batch = runner.exercise.reference, Batch.of(cases)
-    low, high = (
-        _rewritten(reference, _Nudger(), _NUDGED.format(factor=1 + nudge))
-        for nudge in (-_NUDGE, _NUDGE)
-    )
-    if not (low and high):
-        return cases
-    try:
-        below, above = (runner.run_alone(solution, batch, 2 * times) for solution in (low, high))
-    except Interrupted:
-        return cases
-    ties = set(Oracle(runner.comparer, cases, below).wrong(above))
-    # A group that draws nothing but ties is about them, and it must not be left without checks.
-    others = {case.group for index, case in enumerate(cases) if index not in ties}
-    return [c for index, c in enumerate(cases) if index not in ties or c.group not in others]
 
 
 def check_repeatable(runner: SolutionRunner, prepared: Prepared) -> None:
@@ -126,7 +85,7 @@ def check_repeatable(runner: SolutionRunner, prepared: Prepared) -> None:
                     "`1 <= f() <= 6`."
                 )
                 raise CourseError([Problem(reference.path, 1, text)])
-    if reversed_sets := _rewritten(reference, _Reverser(), _REVERSED_SET):
+    if reversed_sets := rewritten(reference, _Reverser(), _REVERSED_SET):
         with runner.session(reversed_sets) as session:
             if _differs(runner, session, prepared):
                 text = _(
@@ -155,7 +114,7 @@ def _other_seeds(code: str, cases: int) -> range:
     return range(1, 1 + count)
 
 
-def _rewritten(reference: Solution, rewriter: ast.NodeTransformer, helpers: str) -> Solution | None:
+def rewritten(reference: Solution, rewriter: ast.NodeTransformer, helpers: str) -> Solution | None:
     """None if the rewriter finds nothing to change. `helpers` defines the names that it adds."""
     tree = ast.parse(reference.source)
     original = ast.dump(tree)
@@ -180,22 +139,3 @@ class _Reverser(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         makes_set = getattr(node.func, "id", "") == "set"
         return self._wrapped(node) if makes_set else self.generic_visit(node)
-
-
-class _Nudger(ast.NodeTransformer):
-    """Moves each float a little just before it is rounded or formatted."""
-
-    def visit(self, node: ast.AST) -> ast.AST:
-        def nudged(value: ast.expr) -> ast.expr:
-            if isinstance(value, ast.Starred):
-                return value
-            return ast.Call(ast.Name("_nudged"), [value], [])
-
-        match self.generic_visit(node):
-            case ast.Call() as call if called(call) in ("round", "format"):
-                call.args = list(map(nudged, call.args))
-            case ast.FormattedValue(format_spec=ast.JoinedStr()) as field:
-                field.value = nudged(field.value)
-            case ast.BinOp(ast.Constant(str()), ast.Mod()) as formatting:
-                formatting.right = nudged(formatting.right)
-        return node

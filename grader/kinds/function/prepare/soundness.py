@@ -10,11 +10,10 @@ from grader.course.records import Example, Exercise
 from grader.kinds.function import measured
 from grader.kinds.function.checks.calls import Answer, Case, Line, read_answer
 from grader.kinds.function.checks.compare import same
-from grader.kinds.function.checks.oracle import Comparer
+from grader.kinds.function.checks.comparer import Comparer
 from grader.kinds.function.checks.output import same_text
-from grader.kinds.function.checks.raising import ancestry, asked_for
-from grader.kinds.function.checks.show import show
 from grader.kinds.function.prepare.records import Answers
+from grader.reports.show import show
 from grader.sandbox.guest.console import MAX_OUTPUT
 from grader.sandbox.session import Session
 
@@ -67,7 +66,7 @@ def check_measured(exercise: Exercise, cases: Sequence[Case], lines: Sequence[Li
 def _fault(comparer: Comparer, case: Case, answer: Answer) -> Text | None:
     exercise = comparer.exercise
     if error := answer.error:
-        if asked_for(exercise, error):
+        if comparer.asked_for(error):
             return None
         return _(
             "the reference raises {kind}: {message}. Correct it, or rule this input out with "
@@ -128,7 +127,7 @@ def check_examples(comparer: Comparer, examples: Sequence[Example], lines: Seque
 def _contradictions(comparer: Comparer, example: Example, answer: Answer) -> Iterator[Text]:
     exercise, error, got = comparer.exercise, answer.error, answer.value
     if example.raises or error:
-        if not (error and example.raises in ancestry(error)):
+        if not (error and example.raises in error.ancestry):
             yield _gives(example, f"raise {error.kind}" if error else show(got, 200))
         return
     try:

@@ -11,8 +11,7 @@ from msgspec import Struct
 
 from grader.course.records import Call, Exercise
 from grader.kinds.function.checks.calls import Batch, Case, Line, read_answer, run_batch
-from grader.kinds.function.checks.oracle import Comparer
-from grader.kinds.function.checks.raising import asked_for
+from grader.kinds.function.checks.comparer import Comparer
 from grader.sandbox.guest import SEQUENCE
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Raised, Session
@@ -64,7 +63,7 @@ def _beginnings(
     lines: list[str] = []
     kept: list[MethodCall] = []
     for step, raised in zip(steps, answer.value, strict=False):
-        if raised is None or _is_precondition(exercise, raised):
+        if raised is None or _is_precondition(comparer, raised):
             if not kept:
                 return
             continue
@@ -78,8 +77,6 @@ def _beginnings(
             lines.append(step.source if lines else f"{variable(exercise)} = {step.source}")
 
 
-def _is_precondition(exercise: Exercise, raised: list[str]) -> bool:
+def _is_precondition(comparer: Comparer, raised: list[str]) -> bool:
     """A failed `assert` rules the call out, unless students are told to raise AssertionError."""
-    return raised[:1] == ["AssertionError"] and not asked_for(
-        exercise, Raised(raised[0], "", 0, "")
-    )
+    return raised[:1] == ["AssertionError"] and not comparer.asked_for(Raised(raised[0], "", 0, ""))

@@ -21,11 +21,11 @@ from grader.course.records import Exercise, Mistake, Solution
 from grader.course.sources import Sources
 from grader.kinds.function.checks.calls import read_answer
 from grader.kinds.function.checks.code import helpers_of, solution_code
-from grader.kinds.function.checks.show import show
 from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.prepare.checker import Checker
 from grader.kinds.function.verify import checker_of, moved_columns
 from grader.kinds.verifier import Verifier, with_code
+from grader.reports.show import show
 from grader.sandbox.session import Session
 
 _ = Catalogue("authoring")

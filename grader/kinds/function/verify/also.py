@@ -16,10 +16,10 @@ from grader.core.i18n import Catalogue
 from grader.course.document import Key
 from grader.kinds.function.checks.calls import Batch, Case, Interrupted, read_answer
 from grader.kinds.function.checks.compare import same
-from grader.kinds.function.checks.show import show
 from grader.kinds.function.prepare.checker import Checker
 from grader.kinds.function.verify import checker_of
 from grader.kinds.verifier import Verifier
+from grader.reports.show import show
 
 _ = Catalogue("authoring")
 

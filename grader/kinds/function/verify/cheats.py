@@ -11,8 +11,8 @@ from msgspec import Struct
 from grader.core.syntax import is_future
 from grader.course.records import Exercise, Solution
 from grader.kinds.function.checks.calls import Answer, read_answer
-from grader.kinds.function.checks.show import show
 from grader.kinds.function.prepare.checker import Checker
+from grader.reports.show import show
 
 MAX_LITERALS = 24  # constants taken from pytest files. Trying each one costs a run of the tests.
 _USUAL: tuple[object, ...] = (None, True, False, 0, "", [])

@@ -2,33 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.core.errors import Problem
 from grader.core.i18n import Catalogue
-from grader.course.records import Bounds, Call, Exercise, Group
+from grader.course.records import Bounds, Exercise, Group
 from grader.kinds.function.checks.calls import Case
-from grader.kinds.function.checks.show import show
-from grader.kinds.function.verify import checker_of
-from grader.kinds.verifier import Verifier
+from grader.reports.show import show
+
+if TYPE_CHECKING:
+    from grader.kinds.function.verify.verifier import FunctionVerifier
 
 _ = Catalogue("authoring")
 
 FEWEST = 5  # different inputs in a group, unless they are all that there can be
 
 
-def inputs(verifier: Verifier) -> Iterator[Problem]:
+def inputs(verifier: "FunctionVerifier") -> Iterator[Problem]:
     exercise = verifier.exercise
     yield from _variety(verifier)
     if exercise.requires:
         yield from _strategies_in_domain(verifier)
-        yield from _calls_in_domain(exercise)
+        yield from _calls_in_domain(verifier)
 
 
-def _variety(verifier: Verifier) -> Iterator[Problem]:
+def _variety(verifier: "FunctionVerifier") -> Iterator[Problem]:
     exercise = verifier.exercise
-    cases = list(checker_of(verifier).visible.cases)
-    for case, _line in checker_of(verifier).prepared.examples:
+    cases = list(verifier.checker.visible.cases)
+    for case, _line in verifier.checker.prepared.examples:
         cases.remove(case)
     groups = [group for group in exercise.groups if group.generate is not None]
     cases = [case for case in cases if any(case.group == group.id for group in groups)]
@@ -77,10 +78,10 @@ def _listed(group: Group, name: str, values: tuple[Any, ...]) -> bool:
     return bool(own) and all(isinstance(way, Bounds) and way.choices for way in own)
 
 
-def _strategies_in_domain(verifier: Verifier) -> Iterator[Problem]:
+def _strategies_in_domain(verifier: "FunctionVerifier") -> Iterator[Problem]:
     """`requires` filters drawn inputs. Parameters that are drawn one by one rely on that. But a
     strategy that draws all the arguments should satisfy it already: if not, one is wrong."""
-    ruled_out = checker_of(verifier).prepared.ruled_out
+    ruled_out = verifier.checker.prepared.ruled_out
     for group in verifier.exercise.groups:
         if isinstance(group.generate, str) and group.id in ruled_out:
             text = _(
@@ -92,15 +93,16 @@ def _strategies_in_domain(verifier: Verifier) -> Iterator[Problem]:
             yield verifier.exercise.problem(group.line, text)
 
 
-def _calls_in_domain(exercise: Exercise) -> Iterator[Problem]:
+def _calls_in_domain(verifier: "FunctionVerifier") -> Iterator[Problem]:
     from grader.kinds.function.prepare.inputs import precondition
 
+    exercise = verifier.exercise
     holds = precondition(exercise)
     # An example that raises says what happens outside the precondition.
     calls = [e.call for e in exercise.examples if not e.raises]
     calls += [call for group in exercise.groups for call in group.hidden]
     for call in calls:
-        if (arguments := _in_order(exercise, call)) is None:
+        if (arguments := verifier.arguments_of(call)) is None:
             continue
         try:
             inside = holds(arguments)
@@ -114,13 +116,3 @@ def _calls_in_domain(exercise: Exercise) -> Iterator[Problem]:
                 "of them."
             )
             yield exercise.problem(call.line, text)
-
-
-def _in_order(exercise: Exercise, call: Call) -> tuple[Any, ...] | None:
-    """None if the call does not give every parameter that `requires` could name."""
-    if exercise.is_script:
-        return (call.source,)
-    rest = exercise.definitions[0].parameters[len(call.args) :]
-    if call.function != exercise.names[0] or not call.kwargs.keys() >= set(rest):
-        return None
-    return (*call.args, *(call.kwargs[name] for name in rest))

@@ -1,7 +1,7 @@
 """Finds a solution, a hidden case or a hidden test in what students are given."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from grader.core.encoding import decode
 from grader.core.errors import Problem
@@ -13,8 +13,14 @@ from grader.kinds.verifier.handed_out import HandedOut
 _ = Catalogue("authoring")
 
 
-def leaks(exercise: Exercise, handed: HandedOut) -> Iterator[Problem]:
-    yield from _code(exercise, handed)
+Bodies = list[list[ast.stmt]]
+
+
+def leaks(
+    exercise: Exercise, handed: HandedOut, secret: Callable[[ast.Module], Bodies]
+) -> Iterator[Problem]:
+    """`secret` gives the parts of a solution that students must not get."""
+    yield from _code(exercise, handed, secret)
     for call in (call for group in exercise.groups if not group.public for call in group.hidden):
         public = any(_same_case(call, example.call) for example in exercise.examples)
         if file := f"{exercise.id}.py" if public else handed.holding([call.source]):
@@ -30,12 +36,11 @@ def _same_case(one: Call, other: Call) -> bool:
     return one.source.split() == other.source.split()
 
 
-def _code(exercise: Exercise, handed: HandedOut) -> Iterator[Problem]:
+def _code(
+    exercise: Exercise, handed: HandedOut, secret: Callable[[ast.Module], Bodies]
+) -> Iterator[Problem]:
     for solution in (exercise.reference, *exercise.alternatives):
-        tree = ast.parse(solution.source)
-        asked = [n for n in tree.body if getattr(n, "name", None) in exercise.names]
-        bodies = [tree.body] if exercise.is_script else _bodies(asked)
-        for line, file in _shown(solution, bodies, handed):
+        for line, file in _shown(solution, secret(ast.parse(solution.source)), handed):
             text = _(
                 "This code is given to students, in `{file}`. Take it out of the statement, "
                 "the docstrings and `files`.",
@@ -44,7 +49,7 @@ def _code(exercise: Exercise, handed: HandedOut) -> Iterator[Problem]:
             yield Problem(solution.path, line, text)
     for name in sorted({*exercise.test_files} - {*public_tests(exercise).values()}):
         suite = Solution(f"exercises/{name}", decode((exercise.folder / name).read_bytes()))
-        for line, file in _shown(suite, _bodies(ast.parse(suite.source).body, "test"), handed):
+        for line, file in _shown(suite, bodies_of(ast.parse(suite.source).body, "test"), handed):
             text = _(
                 "This hidden test is given to students, in `{file}`. Take it out of the "
                 "statement and `files`.",
@@ -53,20 +58,18 @@ def _code(exercise: Exercise, handed: HandedOut) -> Iterator[Problem]:
             yield Problem(suite.path, line, text)
 
 
-def _bodies(nodes: list[ast.stmt], prefix: str = "") -> list[list[ast.stmt]]:
+def bodies_of(nodes: list[ast.stmt], prefix: str = "") -> Bodies:
     """The bodies of these functions and of these classes' methods, without their docstrings."""
     bodies = []
     for node in nodes:
         if isinstance(node, ast.ClassDef):
-            bodies += _bodies(node.body, prefix)
+            bodies += bodies_of(node.body, prefix)
         elif isinstance(node, ast.FunctionDef) and node.name.startswith(prefix):
             bodies.append(node.body[ast.get_docstring(node) is not None :])
     return bodies
 
 
-def _shown(
-    file: Solution, bodies: list[list[ast.stmt]], handed: HandedOut
-) -> Iterator[tuple[int, str]]:
+def _shown(file: Solution, bodies: Bodies, handed: HandedOut) -> Iterator[tuple[int, str]]:
     """The first body that students get: its line, and where they get it."""
     for body in filter(None, bodies):
         typed = "\n".join(ast.get_source_segment(file.source, node) or "" for node in body)

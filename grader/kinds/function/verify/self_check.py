@@ -28,17 +28,13 @@ for source in {sources!r}:
 
 def self_check_faults(verifier: Verifier, solution: Solution) -> Iterator[Problem]:
     exercise = verifier.exercise
-    if exercise.is_script and not exercise.examples:
-        return  # nothing is known that could be typed
-    if (
-        exercise.libraries
-        and exercise.alternatives
-        and not exercise.is_script
-        and _all_pass(verifier)
-    ):
-        return
-    options = ["-s" if exercise.libraries else "-S", verifier.file]
-    output = _run(verifier, verifier.filled_stub(solution), options)
+    if not (exercise.libraries and exercise.alternatives and _all_pass(verifier)):
+        yield from faults_when_run(verifier, solution)
+
+
+def faults_when_run(verifier: Verifier, solution: Solution, typed: str = "") -> Iterator[Problem]:
+    options = ["-s" if verifier.exercise.libraries else "-S", verifier.file]
+    output = _run(verifier, verifier.filled_stub(solution), options, typed)
     if not _passes(verifier, output):
         text = _(
             "The stub's self-check does not pass this right solution. If its result is valid "
@@ -90,13 +86,11 @@ def public_test_faults(verifier: Verifier) -> Iterator[Problem]:
         )
 
 
-def _run(verifier: Verifier, source: str, options: list[str]) -> str:
+def _run(verifier: Verifier, source: str, options: list[str], typed: str = "") -> str:
     """Runs Python on the stub as a student would. It is the author's code, and needs no sandbox."""
-    exercise, name = verifier.exercise, verifier.file
-    typed = exercise.examples[0].call.source if exercise.is_script and exercise.examples else ""
     others = {file.name: file.data for file in verifier.other_parts()}
     with TemporaryDirectory(prefix="grader-verify-") as folder:
-        for file, data in (verifier.stub | others | {name: source.encode()}).items():
+        for file, data in (verifier.stub | others | {verifier.file: source.encode()}).items():
             Path(folder, file).write_bytes(data)
         try:
             done = subprocess.run(

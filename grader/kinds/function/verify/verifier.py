@@ -1,5 +1,6 @@
 """How `verify` examines a function exercise. The longer conditions are in the files beside it."""
 
+import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import get_args
@@ -8,7 +9,7 @@ from grader.core.errors import CourseError, Problem
 from grader.core.i18n import Catalogue, Text, number
 from grader.core.results import ExerciseResult
 from grader.course.document import Key
-from grader.course.records import Exercise, Layout, Solution
+from grader.course.records import Call, Exercise, Layout, Solution
 from grader.kinds.function.checks.calls import Answer, read_answer
 from grader.kinds.function.checks.code import helpers_of
 from grader.kinds.function.checks.output import same_text
@@ -30,6 +31,7 @@ from grader.kinds.function.verify import (
     speed,
 )
 from grader.kinds.function.verify.cheats import Cheat
+from grader.kinds.function.verify.leaks import Bodies, bodies_of
 from grader.kinds.verifier import Condition, Summary, Verifier, mark
 from grader.kinds.verifier.handed_out import HandedOut
 
@@ -38,7 +40,6 @@ _ = Catalogue("authoring")
 
 class FunctionVerifier(Verifier):
     reference_faults = reference.faults
-    self_check_faults = self_check.self_check_faults
     public_test_faults = self_check.public_test_faults
 
     @property
@@ -95,6 +96,9 @@ class FunctionVerifier(Verifier):
                 out_of=number(self.exercise.points),
             )
             yield self.problem(text, "starter")
+
+    def self_check_faults(self, solution: Solution) -> Iterator[Problem]:
+        return self_check.self_check_faults(self, solution)
 
     def example_faults(self) -> Iterator[Problem]:
         return also.whole_answers(self)
@@ -160,7 +164,18 @@ class FunctionVerifier(Verifier):
         return next(((key,) for key in checks if key in self.exercise.lines), ("groups", id))
 
     def leaks(self, handed_out: HandedOut) -> Iterator[Problem]:
-        return leaks.leaks(self.exercise, handed_out)
+        return leaks.leaks(self.exercise, handed_out, self._secret)
+
+    def _secret(self, tree: ast.Module) -> Bodies:
+        names = self.exercise.names
+        return bodies_of([n for n in tree.body if getattr(n, "name", None) in names])
+
+    def arguments_of(self, call: Call) -> tuple[object, ...] | None:
+        """None if the call does not give every parameter that `requires` could name."""
+        rest = self.exercise.parameters[len(call.args) :]
+        if call.function != self.exercise.entry or not call.kwargs.keys() >= set(rest):
+            return None
+        return (*call.args, *(call.kwargs[name] for name in rest))
 
     def survives(self, mutant: Solution) -> bool:
         """It runs the checks of a real grading, without the search for a hint."""

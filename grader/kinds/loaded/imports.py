@@ -10,15 +10,13 @@ from msgspec.structs import replace
 
 from grader.core.i18n import Catalogue, Text
 from grader.course.records import Exercise
-from grader.kinds.function.checks.calls import read_answer
-from grader.kinds.function.judge.check_run import CheckRun
-from grader.kinds.function.judge.work import Work
+from grader.kinds.loaded.work import Work
 from grader.python import names_used
 from grader.python.forbid_and_must_use import violations
 from grader.sandbox.session import Helper, Raised
 from grader.sandbox.statement import Statement
 
-_ = Catalogue("function")
+_ = Catalogue("kinds")
 
 # Where a bare name is looked for, in this order.
 _MODULES = (
@@ -48,12 +46,9 @@ class Imports:
         self.work, self.marked = work, marked
         self._paid: dict[str, Import] = {}
 
-    def charge(self, own: CheckRun) -> None:
-        """Note the imports that stopped this exercise, which has lost points."""
-        exercise = own.exercise
-        line = next((line for line in own.lines if line.startswith(b'!["NameError"')), None)
-        error = read_answer(line).error if line and exercise.id in self.marked else None
-        if not error:
+    def charge(self, exercise: Exercise, error: Raised) -> None:
+        """Note the imports behind this NameError, for which the exercise has lost points."""
+        if exercise.id not in self.marked:
             return
         undefined = self.work.own_names(exercise) - self.work.names - vars(builtins).keys()
         sources = {name: source for name in undefined if (source := _source(name))}

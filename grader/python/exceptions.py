@@ -1,11 +1,23 @@
-"""Python's exceptions, in plain words."""
+"""Python's exceptions and the sandbox's limits, in plain words."""
 
 import re
 
 from grader.core.i18n import NO_TEXT, Catalogue, Text
 from grader.sandbox.session import Raised
 
-_ = Catalogue("function")
+_ = Catalogue("python")
+
+
+def stopped(reason: str) -> Text:
+    """Why the sandbox ended a process."""
+    match reason:
+        case "timeout":
+            return _("The code takes too long. Does a loop never end?")
+        case "memory":
+            return _("The code uses too much memory. Does a list grow without end?")
+        case "disk":
+            return _("The code writes too much to files.")
+    return _("The code ended Python abruptly.")
 
 
 def what_happened(error: Raised) -> Text:

@@ -1,4 +1,4 @@
-"""Trying the public examples. As in the stub, only what an example states counts as right."""
+"""The workspace tries the public examples. As in the stub, only what one states is right."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -8,26 +8,36 @@ from msgspec.structs import replace
 
 from grader.core.i18n import Catalogue
 from grader.core.results import Failure
-from grader.course.records import Example, Exercise
+from grader.course.records import Example
+from grader.kinds.function import function_kind
 from grader.kinds.function.checks.calls import Answer, Batch, Case, read_answer, with_values
-from grader.kinds.function.checks.oracle import ACCEPTED, Agreement, Comparer
+from grader.kinds.function.checks.comparer import ACCEPTED, Agreement, Comparer
 from grader.kinds.function.checks.printed import compared, excerpt
 from grader.kinds.function.public import public_cases
+from grader.kinds.running import python
 from grader.kinds.running.records import Message, Outcome, Run, Tried
 from grader.kinds.running.script import PageScript
 from grader.kinds.running.watched import explained, why_stopped
 from grader.sandbox.interface import Stopped
-from grader.sandbox.session import Code, Raised, Session, order
+from grader.sandbox.session import Code, Session, order
 from grader.sandbox.statement import Statement
 
-_ = Catalogue("running")
+_ = Catalogue("function")
 
 
-def try_examples(
-    run: Run, script: PageScript, code: Code, needed: Sequence[Statement], comparer: Comparer
-) -> Outcome:
+def run(run: Run) -> Outcome:
+    return python.run(run, _examples)
+
+
+def _examples(run: Run, script: PageScript, code: Code) -> Outcome:
+    return try_examples(run, script, code, script.needed(run.exercise.names, own=True))
+
+
+def try_examples(run: Run, script: PageScript, code: Code, needed: Sequence[Statement]) -> Outcome:
     """The first example that never ends is the last to be tried."""
     outcome, exercise = Outcome(), run.exercise
+    # The author's `accept` may call the reference, and the stub does without it.
+    comparer = function_kind(exercise).comparer(replace(exercise, accept=None), {})
     examples = (*exercise.examples, *public_cases(run.course, exercise))
     load = order("run", [(statement.source, statement.line) for statement in needed], [])
     with Session(run.sandbox, code) as session:
@@ -57,7 +67,7 @@ def _tried(
     script: PageScript, comparer: Comparer, example: Example, case: Case, answer: Answer
 ) -> Tried:
     exercise = comparer.exercise
-    stated = _stated(exercise, example)
+    stated = comparer.stated(example)
     if exercise.arguments != "unchanged":  # An example does not state what becomes of them.
         answer = replace(answer, arguments=None)
     try:
@@ -85,23 +95,15 @@ def _tried(
     return Tried(False, replace(shown, got=got, expected=expected, difference=where))
 
 
-def _stated(exercise: Exercise, example: Example) -> list[Answer]:
-    """Each answer that the example gives as right. A program's is the list of what it prints."""
-    if example.raises:
-        return [Answer(error=Raised(example.raises, "", 0, ""))]
-    values = ([value] if exercise.is_script else value for value in example.returns or [None])
-    return [Answer(value, output=example.prints or "") for value in values]
-
-
 def _shown(comparer: Comparer, example: Example, case: Case, answer: Answer | None) -> Failure:
     def text(of: Answer) -> str:
         if of.error:
             return f"raise {of.error.kind}"
         return excerpt(of.output) if case.judged == "output" else comparer.show_result(of.value)
 
-    due = _stated(comparer.exercise, example)[0]
+    due = comparer.stated(example)[0]
     return Failure(
-        comparer.show_case(case) if comparer.exercise.is_script else example.call.source,
+        comparer.show_example(example),
         text(answer) if answer and (example.raises or not answer.error) else None,
         text(due),
         printed=answer.printed if answer and case.judged != "output" else "",
