@@ -26,7 +26,7 @@ LOOP = "def distance(p, c):\n    while True: pass"
 HOARD = """import sys
 sys.kept = getattr(sys, "kept", [])
 def distance(p, c):
-    while True: sys.kept.append([0] * 10**5)"""
+    while True: sys.kept.append(bytes(1 << 20))"""
 DESCENDING = RIGHT["tri"].replace("r[2])", "r[2], reverse=True)")
 SWAPPED = {
     "cree_liste": "def cree_liste(t, c): return [[p['Nom'], distance(p, c), p['Type']] for p in t]",
