@@ -3,7 +3,7 @@
 import builtins
 import pickle
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -80,8 +80,12 @@ def order(name: str, *arguments: object) -> bytes:
     return pickle.dumps((name, *arguments), 4)
 
 
-def calls_order(calls: Iterable[tuple[str | None, tuple[Any, ...], dict[str, Any]]]) -> bytes:
-    """The request for `Guest.do_calls`: a function's name and its arguments, for each call."""
+def calls_order(
+    calls: Iterable[tuple[str | None, tuple[Any, ...], dict[str, Any]]],
+    printing: Sequence[bool] = (),
+) -> bytes:
+    """The request for `Guest.do_calls`: a function's name and its arguments, for each call.
+    `printing` says of each call whether its output is judged."""
     parcels, parcel, size = [], [], 0
     for name, args, kwargs in calls:
         parcel.append(_unshared((name, (args, kwargs))))
@@ -89,7 +93,7 @@ def calls_order(calls: Iterable[tuple[str | None, tuple[Any, ...], dict[str, Any
         if size > PARCEL_BYTES:
             parcels.append(pickle.dumps(parcel, 4))
             parcel, size = [], 0
-    return order("calls", [*parcels, pickle.dumps(parcel, 4)])
+    return order("calls", [*parcels, pickle.dumps(parcel, 4)], [*printing] if any(printing) else [])
 
 
 def _unshared(value: Any) -> Any:

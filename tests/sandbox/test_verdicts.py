@@ -125,7 +125,7 @@ FORGERIES = {
         builtins.abs = lambda _: 0
         math.isclose = operator.eq = lambda *_, **__: True
     """,
-    "the guest": GUEST + "guest.answer = lambda *_: b'true'",
+    "the guest": GUEST + "guest.caller.answer = lambda *_: b'true'",
 }
 
 

@@ -18,11 +18,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.sandbox.guest import FILENAME, wire
     from grader.sandbox.guest.console import Screen
-    from grader.sandbox.guest.runner import Guest, describe, student_lines
+    from grader.sandbox.guest.failures import describe, student_lines
+    from grader.sandbox.guest.runner import Guest
 else:  # In a sandbox, this module is `_guest.suites.running`.
     from .. import FILENAME, wire
     from ..console import Screen
-    from ..runner import describe, student_lines
+    from ..failures import describe, student_lines
 
 PROMPT_LINES = 100  # These are sent one by one. Later ones go in pieces, which is faster.
 PIECE = 500  # characters

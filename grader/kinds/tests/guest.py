@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from grader.sandbox.guest import FILENAME, console, wire
-    from grader.sandbox.guest.runner import Guest, student_lines
+    from grader.sandbox.guest.failures import student_lines
+    from grader.sandbox.guest.runner import Guest
 else:
-    from ..runner import student_lines
+    from ..failures import student_lines
     from . import FILENAME, console, wire
 
 _TESTING = (ast.Assert, ast.Raise, ast.FunctionDef)  # The last fails in a decorator of pytest's.

@@ -6,36 +6,24 @@ are `wire` values.
 """
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable
 from importlib import import_module
-from itertools import chain
 from pickle import loads
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from . import COUNT, FILENAME, PROGRAM, REPEAT, SEQUENCE, wire
+from . import FILENAME, wire
 from .authors_call import WATCHER, compile_call
+from .calls import Caller, is_equal
 from .changes import try_changes
-from .console import GLIMPSE, MAX_OUTPUT, Console, replace_entropy, seed_chance
+from .console import Console, replace_entropy, seed_chance
 from .environment import close_figures, ignore_metadata, shorten_pauses
+from .failures import describe, failure
 from .prints import compile_quietly
 from .program import ProgramRunner, Script
 from .provided import CallScope, ProvidedCode
-from .repeats import repeat
-from .sequences import try_sequence
-from .steps import count
 from .tables import Table
 
-MAX_ANSWERS = 8 << 20  # bytes for one batch of calls
-MAX_WATCHED = 50_000  # bytes for the arguments that a call builds, or for a program's prompts
-TOO_LARGE = b"!" + wire.encode(["WireError", "", 0, ""])
-_SPECIAL: dict[str | None, Callable[..., Any]] = {
-    COUNT: count,
-    REPEAT: repeat,
-    SEQUENCE: try_sequence,
-}
-_LAST_ANSWERS = (b'!["MemoryError"', TOO_LARGE)
 _preloaded: dict[str, ModuleType] = {}
 
 
@@ -58,8 +46,8 @@ class Guest:
         self.source = ""
         self.codes: dict[tuple[str, int, str], CodeType] = {}
         self.seed = 0
-        self.index = 0  # of the call in progress
-        self.changed = b""  # what `evaluate` saw of the arguments of the call in progress
+        self.index = 0  # The rank of the call in progress, in its batch.
+        self.caller = Caller(self)
         self.real_sleep: Callable[[float], None] | None = None
 
     def adapt_python(self) -> None:
@@ -214,7 +202,7 @@ class Guest:
             exact = type(value).__module__ in ("fractions", "decimal")
             return wire.encode(float(value) if exact else value)
         except BaseException as error:
-            return _failure(error)
+            return failure(error)
 
     def lookup(self, name: str) -> Any:
         """What the checks get when they ask for one of the student's names."""
@@ -230,84 +218,11 @@ class Guest:
         """Undo any change to the given data."""
         space = vars(self.module)
         for name, original in self.watched.items():
-            if not _equal(space.get(name), original):
+            if not is_equal(space.get(name), original):
                 space[name] = loads(self.given[name])
 
-    def do_printing(self, calls: bytes, wanted: list[bool]) -> bytes:
-        """An order for `do_calls`. Where it is `wanted`, all that a call printed is part of its
-        answer: it follows the result, after a carriage return."""
-        screen = self.console.out
-
-        def answer(name: str | None, args: Any, kwargs: dict[str, Any]) -> bytes:
-            screen.size = MAX_OUTPUT if wanted[self.index] else GLIMPSE
-            screen.take()
-            result = self.answer(name, args, kwargs)
-            if not wanted[self.index] or result.startswith(b"!"):
-                return result
-            return result + b"\r" + _encoded(screen.take())
-
-        return self.do_calls(loads(calls)[1], answer)
-
-    def do_calls(
-        self, parcels: list[bytes], answer_to: Callable[..., bytes] | None = None
-    ) -> bytes:
-        """One line for each call: answer, tab, arguments if they changed, tab, what it printed."""
-        seed_chance(self.seed)
-        lines = []
-        room = MAX_ANSWERS
-        screen = self.console.out
-        answer_to = answer_to or self.answer
-        # Each parcel is opened twice: the second copy shows what a call has changed.
-        calls = chain.from_iterable(zip(loads(p), loads(p), strict=True) for p in parcels)
-        for self.index, ((name, arguments), (_, before)) in enumerate(calls):
-            if self.watched:
-                self.refresh()
-            if self.provided.statements:
-                self.provided.restore(vars(self.module))
-            args, kwargs = arguments
-            self.changed = b""
-            answer = answer_to(name, args, kwargs)
-            changed = self.changed if _equal(arguments, before) else _encoded(arguments)
-            printed = wire.encode(screen.take()[:GLIMPSE]) if screen.parts else b""
-            # Prompts seldom matter, so they must not take the room that answers need.
-            if name == PROGRAM and room > MAX_ANSWERS // 2:
-                printed = printed or self.prompts()
-            line = b"\t".join((answer, changed, printed))
-            room -= len(line)
-            lines.append(line if room > 0 else TOO_LARGE + b"\t\t")
-            if answer.startswith(_LAST_ANSWERS):
-                break  # the next calls would only fill the memory again, until time runs out
-        return b"\n".join(lines)
-
-    def answer(self, name: str | None, args: Any, kwargs: dict[str, Any]) -> bytes:
-        """The encoded result of a call, or `!` and its error."""
-        try:
-            if name in _SPECIAL:
-                return wire.encode(_SPECIAL[name](self, *args))
-            if name:
-                function = self.lookup(name)
-            else:
-                function = self.run_program if name == PROGRAM else self.evaluate
-            return wire.encode(function(*args, **kwargs))
-        except BaseException as error:
-            return _failure(error)
-
-    def evaluate(self, source: str) -> Any:
-        """Notes in `changed` the arguments that the author builds, as in `sort(list(range(9)))`,
-        before and after the student's function has had them."""
-        is_first = True
-
-        def watched(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-            nonlocal is_first
-            # Only the first call of a loop is watched: copies could take longer than the calls.
-            before = _snapshot((args, kwargs)) if is_first else b""
-            is_first = False
-            result = function(*args, **kwargs)
-            if before:
-                self.changed = b"[%b,%b]" % (before, _snapshot((args, kwargs)) or b"null")
-            return result
-
-        return self.runnable(source, **{WATCHER: watched})()
+    def do_calls(self, parcels: list[bytes], printing: list[bool]) -> bytes:
+        return self.caller.run(parcels, printing)
 
     def runnable(self, source: str, **names: Any) -> Callable[[], Any]:
         """It runs an author's statements, which also see `names`. The last one is the answer.
@@ -341,10 +256,6 @@ class Guest:
             ProvidedCode(given, self.provided.homes).run(statements, vars(module))
         return self.program.run(typed, self.console, module)
 
-    def prompts(self) -> bytes:
-        keyboard = self.console.keyboard
-        return _snapshot(keyboard.prompts) if keyboard and any(keyboard.prompts.values()) else b""
-
     def do_skipped(self) -> bytes:
         """The index and the error of each statement that the program went on without."""
         return wire.encode([[i, describe(error)] for i, error in self.program.skipped.items()])
@@ -358,66 +269,9 @@ def preload_proxy() -> None:
     _preloaded.update({name: sys.modules.pop(name) for name in names})
 
 
-def _encoded(value: Any) -> bytes:
-    try:
-        return wire.encode(value)
-    except BaseException as error:
-        return _failure(error)
-
-
-def _snapshot(value: Any) -> bytes:
-    """Empty if it is too large to look at quickly, is not all data, or has a `defaultdict`, which
-    merely reading can change."""
-    try:
-        data = wire.encode(value, MAX_WATCHED, wire.MAX_DEPTH - 1, (defaultdict,))
-    except Exception:
-        return b""
-    return b"" if b'{"object":' in data else data
-
-
-def _failure(error: BaseException) -> bytes:
-    return TOO_LARGE if isinstance(error, wire.WireError) else b"!" + wire.encode(describe(error))
-
-
 class Blocked(BaseException):
     """A function that is known to loop was called."""
 
 
 def _blocked(*args: object, **kwargs: object) -> None:
     raise Blocked
-
-
-def _equal(one: Any, other: Any) -> bool:
-    try:
-        return bool(one == other)
-    except BaseException:  # arrays have no single truth value: the host will compare
-        return False
-
-
-def student_lines(error: BaseException) -> list[int]:
-    """The student's lines that led to an error, outermost first."""
-    lines, trace = [], error.__traceback__
-    while trace:
-        if trace.tb_frame.f_code.co_filename == FILENAME:
-            lines.append(trace.tb_lineno or 0)
-        trace = trace.tb_next
-    return lines
-
-
-def describe(error: BaseException) -> list[Any]:
-    """An error's type, message, line in the student's code, the name or key that it missed, and
-    the bases of a type that is not built in."""
-    line = next(filter(None, reversed(student_lines(error))), 0)
-    error.__traceback__ = None
-    try:
-        message = str(error)[:300]
-        if isinstance(error, SyntaxError) and error.filename == FILENAME:
-            message, line = error.msg, error.lineno or line
-        subject = error.args[0] if isinstance(error, KeyError) else getattr(error, "name", "")
-    except BaseException:
-        message = subject = ""
-    kind = type(error)
-    told = [kind.__name__[:80], message, line, subject[:80] if type(subject) is str else ""]
-    if kind.__module__ == "builtins":
-        return told
-    return [*told, [base.__name__[:80] for base in kind.__mro__[1:20]]]

@@ -11,7 +11,7 @@ from grader.course.expressions import Constructed
 from grader.course.records import Example, Judged
 from grader.sandbox.guest import wire
 from grader.sandbox.interface import Budget, Stopped
-from grader.sandbox.session import STATEMENT_SECONDS, Raised, Session, calls_order, order, parse
+from grader.sandbox.session import STATEMENT_SECONDS, Raised, Session, calls_order, parse
 
 # What the sandbox says of one call, in three fields separated by tabs: the answer, the arguments if
 # they changed, and what was printed. An answer that starts with "!" is an exception. Output that is
@@ -55,9 +55,8 @@ class Batch(Struct, frozen=True):
     @classmethod
     def of(cls, cases: Iterable[Case]) -> "Batch":
         cases = tuple(cases)
-        request = calls_order((case.function, *case.arguments) for case in cases)
-        printing = [case.judged != "value" for case in cases]
-        return cls(cases, order("printing", request, printing) if any(printing) else request)
+        calls = ((case.function, *case.arguments) for case in cases)
+        return cls(cases, calls_order(calls, [case.judged != "value" for case in cases]))
 
 
 class Interrupted(Exception):
