@@ -1,6 +1,7 @@
 """A course once it is loaded and checked. These records are cached, and import nothing heavy."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -144,7 +145,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     members: tuple["Definition", ...] = ()  # a class's public methods and fields
 
 
-class Exercise(Struct, frozen=True, kw_only=True):
+class Exercise(Struct, frozen=True, kw_only=True, dict=True):
     """A kind fills in the fields that it uses, and keeps the rest of its data in `details`."""
 
     id: str
@@ -203,7 +204,7 @@ class Exercise(Struct, frozen=True, kw_only=True):
     failure_figure: str | None = None
     findings: bool = False  # whether a report looks for the fault by itself
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """What the student's file must define."""
         return (*(d.name for d in self.definitions), *self.variables)
@@ -286,7 +287,7 @@ class Composition(Struct, frozen=True):
     exercises: tuple[str, ...]
 
 
-class Task(Struct, frozen=True, kw_only=True):
+class Task(Struct, frozen=True, kw_only=True, dict=True):
     """What one file answers: an assignment, or a single exercise."""
 
     id: str
@@ -314,7 +315,7 @@ class Task(Struct, frozen=True, kw_only=True):
     def points(self) -> float:
         return round(sum(e.points for e in self.exercises), 6)
 
-    @property
+    @cached_property
     def everything(self) -> tuple[Exercise, ...]:
         """Helpers and marked exercises, each after those that it uses."""
         by_id = {e.id: e for e in (*self.helpers, *self.exercises)}
@@ -331,7 +332,7 @@ class Task(Struct, frozen=True, kw_only=True):
         """Whose own numbers it holds, if anybody's."""
         return next((e.student for e in self.exercises if e.student), None)
 
-    @property
+    @cached_property
     def variables(self) -> tuple[str, ...]:
         return tuple(name for e in self.exercises for name in e.variables)
 
@@ -348,7 +349,7 @@ class Task(Struct, frozen=True, kw_only=True):
                 found[exercise.module] = (*found.get(exercise.module, ()), *exercise.names)
         return found
 
-    @property
+    @cached_property
     def functions(self) -> frozenset[str]:
         """The functions and classes that the student writes."""
         definitions = (d for e in self.everything for d in e.definitions)
@@ -358,7 +359,7 @@ class Task(Struct, frozen=True, kw_only=True):
     def given(self) -> dict[str, Any]:
         return {name: value for e in self.exercises for name, value in e.given.items()}
 
-    @property
+    @cached_property
     def provided(self) -> tuple[Provided, ...]:
         return provided_to(self.everything)
 

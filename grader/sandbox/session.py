@@ -219,7 +219,7 @@ class Session:
             budget = idle if statements and statements[-1].idle else needed
             try:
                 reply = self._exchange(request, budget)
-                raised = dict(parse(reply, list[tuple[int, Raised]]))
+                raised = dict(parse(reply, list[tuple[int, Raised]])) if reply else {}
                 self.failed.update({i: raised[n] for n, i in enumerate(indices) if n in raised})
             except Stopped as stop:
                 self.close()

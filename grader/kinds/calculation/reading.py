@@ -97,6 +97,7 @@ def _number(value: object) -> float | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _number_in(text: str) -> float | None:
     if text.rstrip().endswith(")") and "=" in text:
         return None  # `round(x, ndigits=3)` is not 3

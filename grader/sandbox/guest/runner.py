@@ -144,7 +144,7 @@ class Guest:
         return self.codes[key]
 
     def do_run(self, statements: list[tuple[str, int]], blocked: list[str] | None) -> bytes:
-        """Run top-level statements. Replies with the index and the error of each that failed.
+        """Run top-level statements. Replies with the index and the error of each that failed, if any.
         `blocked` comes with the last ones: functions known to loop, which are to fail at once."""
         failures = []
         space = vars(self.module)
@@ -166,7 +166,7 @@ class Guest:
             modules = [vars(sys.modules[name]) for name in self.own_modules()]
             for names in (space, space.get("__stand_ins__", {}), *modules):
                 names.update(dict.fromkeys(blocked, _blocked))
-        return wire.encode(failures[:1000])
+        return wire.encode(failures[:1000]) if failures else b""
 
     def own_modules(self) -> list[str]:
         """The student's modules that are imported. `python/multi_file.py` writes their loader."""
