@@ -31,8 +31,9 @@ class Grader:
     def __init__(self, course: Course, sandbox: str | None = None) -> None:
         self.course = course
         self.sandbox = open_sandbox(sandbox)
-        self._prepared: dict[str, Any] = {}  # by the version of an exercise
-        self._faulty: dict[str, tuple[CourseError, float]] = {}  # with when to try again
+        self._prepared: dict[str, Any] = {}  # The keys are exercises' versions.
+        # Each has the time of its next try.
+        self._faulty: dict[str, tuple[CourseError, float]] = {}
 
     def __enter__(self) -> "Grader":
         return self

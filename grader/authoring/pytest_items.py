@@ -55,7 +55,7 @@ class ConditionItem(pytest.Item):
     def runtest(self) -> None:
         lang = os.environ.get("GRADER_LANG") or self.course.language
         try:
-            self.course.task(self.job[0])  # raises the faults of one that cannot be loaded
+            self.course.task(self.job[0])  # This raises the faults of a task that cannot be loaded.
             finding = self._verification().finding(self.job)
             status, details = finding.status, Reporter(self.course.root, lang).details(finding)
             # Selected alone, a condition must not hide a faulty reference behind a skip.
@@ -84,6 +84,6 @@ class ConditionItem(pytest.Item):
         if self.course.root not in verifications:
             verification = verifications[self.course.root] = Verification(self.course)
             self.config.add_cleanup(verification.close)
-            if not hasattr(self.config, "workerinput"):  # a worker of xdist gets only some items
+            if not hasattr(self.config, "workerinput"):  # A worker of xdist gets only some items.
                 verification.start(self._selected())
         return verifications[self.course.root]

@@ -23,4 +23,4 @@ class Finding(Struct, frozen=True):
     status: FindingStatus
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
-    remarks: tuple[Problem, ...] = ()  # the author should know of them, and nothing fails
+    remarks: tuple[Problem, ...] = ()  # The author should read these, but they fail nothing.

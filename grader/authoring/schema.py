@@ -59,7 +59,7 @@ def _link(model: type) -> Schema:
 def _for_editors(schema: Schema) -> Schema:
     result: Schema = {}
     for key, value in schema.items():
-        if key in ("anyOf", "oneOf"):  # no key takes an empty value
+        if key in ("anyOf", "oneOf"):  # No key takes an empty value.
             result["anyOf"] = [_for_editors(part) for part in value if part.get("type") != "null"]
         elif key in ("properties", "patternProperties"):
             result[key] = {k.replace(*_NAME): _for_editors(part) for k, part in value.items()}

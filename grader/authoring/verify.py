@@ -20,7 +20,7 @@ from grader.workers.pool import Pool, WorkerDied
 _ = Catalogue("authoring")
 
 TaskCondition = tuple[str, str]  # a task's id and a condition
-MAX_PROCESSES = 8  # more would spend their time starting
+MAX_PROCESSES = 8  # More processes would spend most of their time starting.
 
 
 def verify(

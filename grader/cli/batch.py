@@ -160,7 +160,7 @@ def _open_class(
     if last and last.task == task:
         context.lang = context.chosen_lang or last.lang
     id = last.class_id if last and last.class_id in classes else None
-    if id and task not in book.tasks(id):  # version 0.2.0 made a class for each assignment
+    if id and task not in book.tasks(id):  # Version 0.2.0 made a class for each assignment.
         id = next((other for other in classes if classes[other] == task), id)
     if id is None:
         id = book.add_class(typed(folder.path.resolve().name)[:LONGEST_NAME] or task).id
@@ -183,7 +183,8 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
         if not bars:
             from tqdm import tqdm
 
-            tqdm.set_lock(threading.RLock())  # its own may start a process, which imports from here
+            # tqdm's own lock may start a process, which would import from the current folder.
+            tqdm.set_lock(threading.RLock())
             # tqdm alone draws nothing on a terminal that does not tell its size.
             width, height = shutil.get_terminal_size()
             bar = tqdm(total=total, unit="", leave=False, ncols=width - 1, nrows=height)

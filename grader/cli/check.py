@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 _ = Catalogue("cli")
 
 FORMATS = ("text", "json", "html", "junit", "gradescope")
-MAX_READ = 64 << 20  # above the reader's limit, so that its message refuses a large file
+# It is above the reader's limit, so a large file gets the reader's clearer message.
+MAX_READ = 64 << 20
 
 
 @subcommand("check")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _ = Catalogue("cli")
 
-OPEN_FILES = 10_240  # macOS refuses more
+OPEN_FILES = 10_240  # macOS refuses a higher limit.
 
 
 def typed(argument: str) -> str:
@@ -54,7 +54,8 @@ class Context:
     def __init__(self, folder: Path | None, lang: str | None) -> None:
         self.folder = folder
         self.chosen_lang = lang
-        self.lang = lang or "en"  # follows the course, then the task, unless it was chosen
+        # Unless the user chose it, it becomes the course's language, then the task's.
+        self.lang = lang or "en"
 
     @functools.cached_property
     def course(self) -> "Course":

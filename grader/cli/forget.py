@@ -44,7 +44,7 @@ def command(context: Context, out: Path, student: str, yes: bool) -> None:
             elif same:
                 erase_student(book, same[0])
         teacher.publish(context, folder, sheet)
-        book.scrub()  # the list of files written had their name too
+        book.scrub()  # The list of the files that were written held their name too.
         context.say(_("{name} is erased.", name=found.shown))
         for path in book.copies():
             context.say(_("{path} is an older copy, and is yours to delete.", path=path))

@@ -68,10 +68,10 @@ def command(
     context.folder = folders[0] if folders else None
     course = context.course
     courses = [course, *map(open_course, folders[1:])]
-    if data is None:  # the bundled course may be replaced at the next upgrade
+    if data is None:  # The bundled course may be replaced at the next upgrade.
         data = (config_folder() if course.root == BUNDLED else course.root) / "portal-data"
     public = addresses.public_address(url) if url else ""
-    host = host or LOOPBACK  # an empty one would mean every network
+    host = host or LOOPBACK  # An empty host would listen on every network.
     with server.listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         found = addresses.find(host, bound, port, public)

@@ -51,7 +51,7 @@ def stamp(*folders: Path) -> str:
     """Changes whenever a file below the folders does, without reading any."""
     stats = []
     for folder in folders:
-        with suppress(FileNotFoundError):  # editors save by replacing the file
+        with suppress(FileNotFoundError):  # An editor may be replacing the file as it saves.
             for file in files_under(folder):
                 stats.append((file.path, file.stat()))
     return digest([(path, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in stats])
@@ -67,10 +67,10 @@ def cached(kind: str, key: str, compute: Callable[[], T]) -> T:
     """`compute()`, or what it gave before for this key and this copy of the grader."""
     path = _path(kind, key)
     if (data := _read(path)) is not None:
-        with suppress(Exception):  # a library whose objects it holds may have changed
+        with suppress(Exception):  # The entry may hold objects of a library that has changed since.
             return cast(T, pickle.loads(data))
     value = compute()
-    with suppress(OSError):  # a full or read-only disk only makes the next run slower
+    with suppress(OSError):  # A full or read-only disk only makes the next run slower.
         _store(path, pickle.dumps(value))
     with suppress(OSError):
         _prune(path.parent)

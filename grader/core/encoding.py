@@ -31,7 +31,7 @@ def _decode(data: bytes, encodings: list[str], sample: int) -> str:
         steps=1,
         chunk_size=sample,
         threshold=inf,
-        language_threshold=inf,  # neither code nor names are in any one language
+        language_threshold=inf,  # Code and names are in no one language, so none is guessed.
         preemptive_behaviour=False,
     )
     match = matches.best()

@@ -40,7 +40,8 @@ class Problem(Struct, frozen=True):
 class CourseError(InputError):
     """Every fault found in a course."""
 
-    names = ""  # of the checks that cannot run. Unlike the problems, anyone may be told them.
+    # The names of the checks that cannot run. Unlike the problems, students may see them.
+    names = ""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(sorted(set(problems), key=lambda p: (p.file, p.line, p.text.en)))

@@ -27,7 +27,8 @@ class Verdict(StrEnum):
 # Why there is no mark: an unreadable file, work held for the teacher, a faulty exercise,
 # a library or sandbox that this machine lacks, or a fault of the grader.
 Fault = Literal["file", "held", "exercise", "setup", "grader"]
-OUR_FAULTS: frozenset[Fault] = frozenset({"setup", "grader"})  # another try may give a mark
+# After these, another try may give a mark.
+OUR_FAULTS: frozenset[Fault] = frozenset({"setup", "grader"})
 
 
 def total(scores: Collection[float | None]) -> float | None:
@@ -40,8 +41,8 @@ class Feedback(Struct, frozen=True):
     # error: what went wrong. hint: where to look. remark: costs nothing. comment: the teacher's.
     kind: Literal["error", "hint", "remark", "comment"]
     text: Text
-    line: int | None = None  # in Source.text
-    has_values: bool = False  # it quotes an answer or an exception, without being a `Failure`
+    line: int | None = None  # A line of `Source.text`.
+    has_values: bool = False  # It quotes an answer or an exception, without being a `Failure`.
 
 
 class Replay(Struct, frozen=True):
@@ -76,7 +77,7 @@ class Typed(Struct, frozen=True):
     """An answer that was given in the form."""
 
     prompt: Text
-    text: str | Text  # a Text for choices
+    text: str | Text  # It is a Text when it is the label of a choice.
 
 
 class Exhibit(Struct, frozen=True):
@@ -92,7 +93,7 @@ class ToMark(Struct, frozen=True):
     the same criteria."""
 
     answer: str  # a digest, which changes with the answer
-    points: dict[str, float]  # by criterion
+    points: dict[str, float]  # The points for each criterion.
 
 
 class ExerciseResult(Struct, frozen=True, kw_only=True):
@@ -106,11 +107,13 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
     feedback: tuple[Feedback, ...] = ()
     failure: Failure | None = None
     groups: tuple[GroupResult, ...] = ()
-    carried: tuple[str, ...] = ()  # exercises whose mistake was not charged again here
-    behaviour: str = ""  # the same for students who fail in the same way
+    # The earlier exercises whose mistakes were not charged again here.
+    carried: tuple[str, ...] = ()
+    behaviour: str = ""  # A digest that is the same for students who fail in the same way.
     fault: Fault | None = None
     typed: tuple[Typed, ...] = ()
-    to_mark: ToMark | None = None  # set if the teacher marks it, also once that is done
+    # It is set if the teacher marks the answer, and stays set afterwards.
+    to_mark: ToMark | None = None
     exhibits: tuple[Exhibit, ...] = ()
 
     @property
@@ -122,8 +125,8 @@ class ExerciseResult(Struct, frozen=True, kw_only=True):
 class Part(Struct, frozen=True):
     """A notebook's cell, or one of several files."""
 
-    first_line: int  # in Source.text
-    file: str = ""  # set when several files were handed in
+    first_line: int  # A line of `Source.text`.
+    file: str = ""  # It is set only when several files were handed in.
     cell: int | None = None
 
 
@@ -144,9 +147,9 @@ class Result(Struct, frozen=True, kw_only=True):
     student: str
     task: str  # the id of the exercise or assignment
     title: Text
-    version: str  # of the task
+    version: str  # The task's version.
     exercises: tuple[ExerciseResult, ...]
-    notes: tuple[Feedback, ...] = ()  # about the file as a whole
+    notes: tuple[Feedback, ...] = ()  # Remarks about the file as a whole.
     source: Source = Source()
     python: str = ""
     sandbox: str = ""

@@ -52,7 +52,7 @@ def _create(path: Path) -> None:
     import tempfile
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner only
+    handle, draft = tempfile.mkstemp(dir=path.parent)  # Only its owner can read this file.
     try:
         with open(handle, "wb") as file:
             file.write(secrets.token_hex(32).encode() + b"\n")

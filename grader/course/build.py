@@ -39,8 +39,8 @@ class Builder:
     ) -> None:
         self.id, self.spec, self.document, self.sources = id, spec, document, sources
         self.used = used
-        self.language = language  # the course's
-        self.ids = ids  # of all the course's exercises
+        self.language = language  # The course's language.
+        self.ids = ids  # The ids of all the course's exercises.
         self.given = {name: value for e in used for name, value in e.given.items()}
         self.files: dict[str, bytes] = {}
         for helper in used:

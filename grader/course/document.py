@@ -19,7 +19,7 @@ Key = tuple[str | int, ...]
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 30
-MAX_VALUES = 100_000  # aliases can unfold a small file into a huge one
+MAX_VALUES = 100_000  # YAML's aliases can unfold a small file into a huge one.
 NULLS = ("", "~", "null", "Null", "NULL")
 # Keys whose values are Python source, or lists or mappings of it.
 PYTHON = ("call", "returns", "requires")

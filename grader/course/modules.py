@@ -20,7 +20,7 @@ from grader.course.records import Exercise, Solution
 _ = Catalogue("course")
 
 PROVIDED = "_provided"  # the name of the module in which provided code runs
-_lock = threading.RLock()  # imports go through sys.path and sys.modules, which threads share
+_lock = threading.RLock()  # Imports go through `sys.path` and `sys.modules`, which threads share.
 _resolved: dict[tuple[str, str], Any] = {}
 
 
@@ -28,7 +28,8 @@ def resolve(exercise: Exercise, dotted: str) -> Any:
     """The object that "module.name" stands for, beside the YAML file or under `exercises/`."""
     key = (exercise.version, dotted)
     if key not in _resolved:
-        folders = exercise.folders  # a full disk is no fault of the exercise
+        # This writes files. It is before the `try`: a full disk is no fault of the exercise.
+        folders = exercise.folders
         module, _dot, name = dotted.rpartition(".")
         try:
             # A strategy takes provided names from the exercise's module, as a test does.

@@ -14,7 +14,8 @@ from grader.course.snapshot import Snapshot
 
 _ = Catalogue("course")
 
-Judged = Literal["value", "output", "both"]  # of a call: what it returns, what it prints, or both
+# What counts in a call: its result, its output, or both.
+Judged = Literal["value", "output", "both"]
 # What counts in a printed text, from the most lenient to the strictest.
 Layout = Literal["values", "loose", "words", "lines", "drawing", "exact"]
 
@@ -41,7 +42,7 @@ class Call(Struct, frozen=True):
 class Example(Struct, frozen=True):
     call: Call
     returns: tuple[Any, ...]  # the stated result, then the other valid ones (ties)
-    prints: str | None = None  # by a call. A program's output is in `returns`
+    prints: str | None = None  # What a call prints. A program's output is in `returns`.
     raises: str = ""  # the exception that the call must raise, in place of returning
 
 
@@ -54,7 +55,7 @@ class Bounds(Struct, frozen=True):
     max_size: int | None = None
     choices: tuple[Any, ...] | None = None
     ordered: bool = False
-    type: str = "int"  # of the cells of a pandas column or series
+    type: str = "int"  # The type of the cells of a pandas column or series.
     columns: "dict[str, Bounds]" = {}
 
 
@@ -74,7 +75,8 @@ class Sequences(Struct, frozen=True):
     """Generated sequences of calls on one object of the student's class."""
 
     methods: tuple[str, ...]
-    when: dict[str, str]  # by method: an expression of `self` and of its parameters
+    # Each method's precondition, as an expression of `self` and its parameters.
+    when: dict[str, str]
     length: int
 
 
@@ -83,7 +85,7 @@ class ValueRules(NamedTuple):
 
     keywords: tuple[str, ...]  # the words that are values, as numbers are
     may_print: tuple[float, ...]  # numbers that a sentence may hold, such as the 20 of `12/20`
-    picks: bool  # the answer may be one of the values that were typed
+    picks: bool  # The answer may be one of the values that were typed.
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -101,9 +103,9 @@ class Group(Struct, frozen=True, kw_only=True):
     speed: Speed | None = None
     chance: Chance | None = None
     sequences: Sequences | None = None  # `generate` then describes the methods' parameters
-    public: bool = False  # students get its cases and its tests
-    beside: bool = False  # its tests run inside the sandbox, with the student's code
-    values_only: bool  # a changed argument does not fail this group
+    public: bool = False  # Students get its cases and its tests.
+    beside: bool = False  # Its tests run inside the sandbox, with the student's code.
+    values_only: bool  # A changed argument does not fail this group.
     line: int
 
 
@@ -118,17 +120,18 @@ class Provided(Struct, frozen=True, kw_only=True):
     source: str
     names: tuple[str, ...]  # the globals that it defines
     is_import: bool
-    shared: bool  # it uses what the student writes, or a variable that functions assign
-    stated: bool  # it comes from the key `provided`, and was not taken from the reference
+    shared: bool  # It uses what the student writes, or a variable that functions assign.
+    stated: bool  # It comes from the key `provided`, and was not taken from the reference.
 
 
 class Mistake(Struct, frozen=True, kw_only=True):
     id: str
     title: Text
     hint: Text
-    solutions: tuple[Solution, ...]  # ways of making it
-    repeatable: bool  # made again in a later exercise, it is not charged again
-    adapter: Solution | None  # translates later functions that keep its convention
+    solutions: tuple[Solution, ...]  # Each is one way of making the mistake.
+    repeatable: bool  # If it is made again in a later exercise, it is not charged again.
+    # Code that translates for later functions that keep this mistake's convention.
+    adapter: Solution | None
     line: int
 
 
@@ -138,7 +141,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     kind: Literal["function", "class", "constant"]
     name: str
     signature: str = ""  # "(a: int, b=2) -> int", or a class's "(Base)"
-    parameters: tuple[str, ...] = ()  # those that can be given by position
+    parameters: tuple[str, ...] = ()  # The parameters that can be given by position.
     returns_nothing: bool = False
     decorators: tuple[str, ...] = ()
     docstring: str = ""
@@ -154,35 +157,37 @@ class Exercise(Struct, frozen=True, kw_only=True, dict=True):
     statement: Text  # Markdown. To show it, use the kind's `statement`.
     language: str
     points: float
-    given: dict[str, Any]  # its own, and that of what it uses
+    given: dict[str, Any]  # Its own data, and that of the exercises that it uses.
     files: dict[str, bytes]  # data files, by the name that students open
     figure: str | None  # "module.name" in exercises/
-    snapshot: Snapshot  # of the whole course
-    path: str  # of the YAML file, relative to the course
-    lines: dict[str, int]  # of its top-level keys
-    version: str = ""  # changes with everything that could change a mark or a report
+    snapshot: Snapshot  # The files of the whole course.
+    path: str  # The YAML file's path, relative to the course.
+    lines: dict[str, int]  # The line of each top-level key.
+    version: str = ""  # It changes with everything that could change a mark or a report.
     details: Any = None
-    varies: bool = False  # each student can have their own version
+    varies: bool = False  # Each student can have their own version.
     student: str | None = None  # whose version this is; None for the author's
 
     # The author's solutions, without what is provided
     reference: Solution = Solution("", "")
     alternatives: tuple[Solution, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
-    equivalent: dict[str, str] = {}  # a mutant of the reference -> why it is right too
-    modules: dict[str, Solution] = {}  # what they import, and students do not get
+    # For each mutant of the reference that is right too, the reason.
+    equivalent: dict[str, str] = {}
+    modules: dict[str, Solution] = {}  # What those solutions import, and students do not get.
 
     # What the student's Python must hold, and may use
     definitions: tuple[Definition, ...] = ()  # functions, classes and constants
     variables: tuple[str, ...] = ()  # answers, written `name = value`
     file: str = ""  # It is answered in this file, which no other exercise shares.
-    module: str = ""  # it is written in `module.py`, and not in the task's Python file
+    module: str = ""  # It is written in `module.py`, and not in the task's Python file.
     uses: tuple[str, ...] = ()  # the exercises that it builds on, directly or not, in order
     earlier_names: tuple[str, ...] = ()  # what those exercises ask for
-    provided: tuple[Provided, ...] = ()  # its own, after that of what it uses
-    starter: str = ""  # the stub has this code, in place of empty definitions
+    # Its own provided code comes after that of the exercises that it uses.
+    provided: tuple[Provided, ...] = ()
+    starter: str = ""  # The stub has this code, in place of empty definitions.
     stub_imports: tuple[str, ...] = ()  # import lines that the signatures need
-    libraries: tuple[str, ...] = ()  # importable besides the standard library
+    libraries: tuple[str, ...] = ()  # What can be imported besides the standard library.
     forbid: tuple[str, ...] = ()  # a built-in, function or module; ".method"; a keyword or operator
     # Its rules are written like those of `forbid`. Each comes with the functions of earlier
     # exercises that have the same rule: calling one of them is enough.
@@ -191,14 +196,14 @@ class Exercise(Struct, frozen=True, kw_only=True, dict=True):
     # How code is checked
     examples: tuple[Example, ...] = ()
     groups: tuple[Group, ...] = ()
-    draws: int = 0  # generated inputs, shared between the groups that generate
+    draws: int = 0  # How many inputs are generated, for all the groups together.
     requires: str | None = None  # a precondition: an expression of the parameters
     seconds: float = 1
     tolerance: float = 0
-    accept: str | None = None  # named like `figure`, as is `failure_figure`
+    accept: str | None = None  # "module.name" in exercises/, like `figure` and `failure_figure`.
     accept_tuples: bool = False
     arguments: Literal["unchanged", "compared", "free"] = "unchanged"
-    printing: dict[str, Judged] = {}  # by callee, those whose output counts
+    printing: dict[str, Judged] = {}  # The functions and methods whose output counts.
     output: Layout = "words"
     value_rules: ValueRules | None = None
     failure_figure: str | None = None
@@ -295,9 +300,9 @@ class Task(Struct, frozen=True, kw_only=True, dict=True):
     statement: Text  # an assignment's introduction
     language: str
     is_assignment: bool
-    path: str  # of the YAML file, relative to the course; "" for a Composition
-    exercises: tuple[Exercise, ...]  # marked, in order
-    helpers: tuple[Exercise, ...]  # used by those, but not marked here
+    path: str  # The YAML file's path, relative to the course. A Composition has none.
+    exercises: tuple[Exercise, ...]  # The exercises that earn points, in order.
+    helpers: tuple[Exercise, ...]  # The exercises that those use, and that earn nothing here.
     version: str
 
     @property
@@ -369,14 +374,14 @@ class Task(Struct, frozen=True, kw_only=True, dict=True):
 
 
 class Course(Struct, frozen=True, kw_only=True):
-    root: Path  # for messages and for `current`: files are read from the snapshot
+    root: Path  # It serves messages and `current`. Files are read from the snapshot.
     snapshot: Snapshot
     language: str
     scale: float  # what teachers' marks are out of
-    tasks: dict[str, Task]  # assignments first
+    tasks: dict[str, Task]  # Assignments come first.
     # What is not in `tasks` because it, or something that it uses, cannot be loaded.
     faults: dict[str, tuple[Problem, ...]]
-    remarks: tuple[Problem, ...]  # the author should know of them, and nothing is blocked
+    remarks: tuple[Problem, ...]  # The author should read these, but they block nothing.
 
     def task(self, id: str | Composition) -> Task:
         if isinstance(id, Composition):

@@ -26,7 +26,7 @@ _NOT_COPIED = re.compile(r"templates/|solutions/(.*/)?(mistakes|alternatives)/")
 
 
 class Snapshot(Struct, frozen=True):
-    files: dict[str, bytes]  # by their path in the course, with `/`
+    files: dict[str, bytes]  # The keys are paths in the course, written with `/`.
     digest: str
 
     def __repr__(self) -> str:

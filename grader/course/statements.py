@@ -11,8 +11,8 @@ from grader.core.syntax import IMPORTS, is_docstring, is_future, is_main_guard, 
 
 class TopLevel(Struct, frozen=True):
     node: ast.stmt
-    source: str  # with the comment lines just above it
-    lines: range  # of its code in the file, from 1
+    source: str  # It includes the comment lines just above the statement.
+    lines: range  # The lines of its code in the file, counted from 1.
     binds: frozenset[str]
     reads: frozenset[str]
     rebinds: frozenset[str]  # what its functions declare `global`

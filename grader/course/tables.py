@@ -12,7 +12,7 @@ from grader.core.i18n import Catalogue
 
 _ = Catalogue("course")
 
-SEPARATORS = ";\t,|"  # of two that fit equally, the first wins: commas may be decimal ones
+SEPARATORS = ";\t,|"  # If two fit equally well, the first wins: a comma may be a decimal one.
 _SUMMARIES = {"total", "totals", "totaux", "sum", "somme", "mean", "average", "moyenne"}
 # How spreadsheets, R, pandas and databases write a missing number.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
@@ -21,7 +21,7 @@ _SPACED_DIGITS = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
 
 
 def split(text: str, separator: str) -> list[list[str]]:
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # a cell may hold a whole essay
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A cell may hold a whole essay.
     try:
         return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
     except csv.Error as error:

@@ -16,7 +16,7 @@ _START = b'{"grader":"form"'
 
 
 class Form(Struct, frozen=True, tag="form", tag_field="grader"):
-    answers: dict[str, str] = {}  # by field, as they were typed
+    answers: dict[str, str] = {}  # Each field's text, as it was typed.
     student: str | None = None  # whose own numbers the form showed
 
 

@@ -27,11 +27,12 @@ class HandIn(Struct, frozen=True):
     """A student's files and answers, sorted by where they go. Nothing in it has been run."""
 
     form: form.Form
-    own_files: dict[str, list[File]]  # by exercise
-    python_files: list[File]  # all the others
-    submission: Submission  # what those hold
-    importable: list[File]  # those that an answer in a file of its own may import
-    answers: dict[str, OwnCode]  # the code of own files, by exercise, unless it is blank
+    # The files of each exercise that is answered in a file of its own.
+    own_files: dict[str, list[File]]
+    python_files: list[File]  # All the other files.
+    submission: Submission  # The code that `python_files` hold.
+    importable: list[File]  # The files that an answer in a file of its own may import.
+    answers: dict[str, OwnCode]  # The code in `own_files`, by exercise. A blank answer is left out.
     source: Source  # all the code, as the report lists it
     # By exercise: its file is missing, and may be one that was handed in under another name.
     doubts: dict[str, Text]
@@ -114,8 +115,8 @@ class Grading(ExitStack):
         self.course, self.task, self.hand_in = course, task, hand_in
         self.student, self.secret = student, secret
         self.sandbox = sandbox
-        self.prepared = prepared  # what `Kind.prepare` gave, by exercise
-        self.notes: list[Feedback] = []  # about the file as a whole
+        self.prepared = prepared  # What `Kind.prepare` gave for each exercise.
+        self.notes: list[Feedback] = []  # Remarks about the file as a whole.
         self._shared: dict[object, Any] = {}
 
     def shared(self, make: Callable[["Grading"], T]) -> T:

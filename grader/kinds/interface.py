@@ -35,12 +35,12 @@ class Field(Struct, frozen=True):
     """One control in which a student answers. Code is handed in as a file, and the other controls
     as a form. In the form, several choices are joined with commas."""
 
-    name: str  # unique in its task
+    name: str  # No other field of the task has this name.
     control: Literal["line", "text", "choice", "choices", "code"]
     prompt: Text = NO_TEXT
-    choices: tuple[tuple[str, Text], ...] = ()  # each with its value, then its label
-    language: str = ""  # of code: "python" or "sql"
-    file: str = ""  # of code that is not a part of the task's Python file
+    choices: tuple[tuple[str, Text], ...] = ()  # Each choice's value, then its label.
+    language: str = ""  # For code: "python" or "sql".
+    file: str = ""  # The file of code that is not a part of the task's Python file.
 
     def shown(self, typed: str) -> str | Text:
         """An answer of the form, as a person reads it."""
@@ -89,7 +89,7 @@ def lazy(path: str) -> Any:
 class Kind(ABC):
     spec: "type[ExerciseSpec]"  # the keys of its YAML files
     verifier: "type[Verifier]"  # how `verify` examines it
-    language = "python"  # of the code that answers it
+    language = "python"  # The language of the code that answers it.
     runs_whole_file = False  # The answer is a whole Python file, which is run from its top.
 
     # Loading

@@ -44,7 +44,7 @@ class Endpoint(NamedTuple):
     view: View
     again: View | None = None  # the page that shows a refused form, with the reason
     most_bytes: int = FORM_BYTES
-    when_archived: bool = False  # an archived class takes only the forms that say so
+    when_archived: bool = False  # An archived class takes only the forms that say so.
 
 
 ENDPOINTS: list[Endpoint] = []  # Importing a module of views adds its routes.
@@ -139,7 +139,7 @@ def _records(visit: Visit, ids: dict[str, str]) -> dict[str, Any]:
             attempt = found["attempt"] = _some(book.attempt(_number(ids.pop("attempt"))))
             if (attempt.student_id, attempt.task) != (owner.id, task.id):
                 raise not_found()
-    if ids:  # no rule above gives this visitor such a record
+    if ids:  # No rule above lets this visitor have such a record.
         raise not_found()
     return found
 

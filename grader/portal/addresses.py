@@ -19,9 +19,10 @@ _VIRTUAL = re.compile("docker|br-|veth|virbr|vbox|vmnet|tun|virtual|vmware|hyper
 
 
 class Addresses(Struct, frozen=True):
-    own: str  # for the teacher
-    shared: tuple[str, ...] = ()  # for the class, likeliest first; none on loopback
-    public: str = ""  # that of a reverse proxy
+    own: str  # The address for the teacher.
+    # The addresses for the class, likeliest first. There are none on loopback.
+    shared: tuple[str, ...] = ()
+    public: str = ""  # The address of a reverse proxy.
     names: frozenset[str] = frozenset({"localhost"})
 
     @property

@@ -28,7 +28,7 @@ for package in (views, workspace, lti_views):  # Importing a view declares its r
 
 POLICY = "default-src 'none'; script-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'"
 HEADERS = {
-    "Cache-Control": "no-store",  # school computers are shared
+    "Cache-Control": "no-store",  # School computers are shared.
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -44,7 +44,8 @@ def make_app(site: Site) -> Starlette:
         middleware=[Middleware(_HostAndHeaders, site)],
         exception_handlers={404: no_route, 405: no_route},
     )
-    app.router.redirect_slashes = False  # it would trust the Host header, and drop a proxy's https
+    # A redirection would trust the Host header, and drop a proxy's https.
+    app.router.redirect_slashes = False
     return app
 
 

@@ -23,7 +23,8 @@ WORKSPACE = {
     **{p.name: p for p in (BUNDLED / "templates/workspace").iterdir() if p.suffix != ".ts"},
     "codemirror.js": PACKAGE / "portal/codemirror.bundle.js",  # made by hatch_build.py
 }
-FOLDER = f"/assets/{secrets.token_hex(4)}"  # new at each start, so that browsers may keep them
+# It is new at each start, so browsers may keep these files for good.
+FOLDER = f"/assets/{secrets.token_hex(4)}"
 
 
 def address(name: str) -> str:

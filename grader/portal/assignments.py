@@ -17,12 +17,12 @@ from grader.school.store import Gradebook
 
 class Assignment(Struct, frozen=True):
     class_id: int
-    course: Course  # with the assignments that were made for this class
+    course: Course  # It includes the assignments that were made for this class.
     task: Task
     rules: Rules
     marking: Marking
     zone: str  # its own time zone, or else the first teacher's
-    extensions: dict[int, float]  # by student
+    extensions: dict[int, float]  # Each student's later closing date, by id.
     saved: bool  # False while the teacher has not set it for this class
 
     @property

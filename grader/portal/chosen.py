@@ -15,7 +15,7 @@ from grader.python.records import File
 
 _ = Catalogue("portal")
 
-MOST_BYTES = MAX_BYTES  # of one hand-in's files together
+MOST_BYTES = MAX_BYTES  # The most bytes in one hand-in's files together.
 MOST_SENT = MOST_BYTES * 4 // 3 + 500_000  # Base64 is a third longer, and the form has other fields
 
 

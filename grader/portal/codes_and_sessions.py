@@ -24,7 +24,8 @@ from grader.school.store.database import token_digest
 
 _ = Catalogue("portal")
 
-ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # no 0 or O, no 1, I or L
+# It has no 0 or O, and no 1, I or L, which look alike.
+ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 GROUP = 4
 TRIES_A_MINUTE = 5
 STUDENT_SECONDS = 12 * 3600
@@ -36,7 +37,7 @@ class Accounts:
         self.book = book
         self._tries = Limiter(TRIES_A_MINUTE)
         self._lock = threading.Lock()
-        self.teacher_key = _new_key()  # never stored: each start has its own
+        self.teacher_key = _new_key()  # It is never stored: each start makes a new one.
         self._key_used_from: str | None = None
         # For the browser that `grader serve` starts, whose command line other users can read.
         self.single_use_key = _new_key()

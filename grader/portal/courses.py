@@ -28,7 +28,8 @@ class Courses:
             if self._served.setdefault(course.root.name, course).root != course.root:
                 text = _("Two courses have a folder `{name}`. Rename one.", name=course.root.name)
                 raise InputError(text)
-        self._derived: dict[int, tuple[object, Course]] = {}  # by class, with what it was made from
+        # Each class's course, with what it was made from.
+        self._derived: dict[int, tuple[object, Course]] = {}
         self._first = courses[0].root.name
         self.edition = 0  # how many times a course has changed
         if self.choices:  # Classes name their course now: the first may be another next time.

@@ -21,13 +21,14 @@ _ = Catalogue("portal")
 def claim(data: Path) -> filelock.BaseFileLock:
     if not data.exists():
         data.mkdir(mode=0o700, parents=True)
-        (data / ".gitignore").write_bytes(b"*\n")  # it may be inside a course's repository
+        # The data folder may be inside a course's repository.
+        (data / ".gitignore").write_bytes(b"*\n")
     lock = filelock.FileLock(data / "portal.lock", timeout=2, thread_local=False)
     try:
         lock.acquire()
     except filelock.Timeout:
         raise InputError(_("A portal is already running on {path}.", path=data)) from None
-    for left in data.glob(f"{SCRATCH}*"):  # by a portal that was killed during a backup
+    for left in data.glob(f"{SCRATCH}*"):  # A portal that is killed during a backup leaves these.
         shutil.rmtree(left, ignore_errors=True)
     return lock
 
@@ -48,7 +49,7 @@ def open_gradebook(data: Path, say: Callable[[Text], None]) -> Gradebook:
             say(_("Restored from {path}.", path=backup))
     except BaseException:
         book.close()
-        book.path.unlink()  # or the next start would take this empty one for the gradebook
+        book.path.unlink()  # Otherwise the next start would take this empty file for the gradebook.
         raise
     return book
 
@@ -62,7 +63,7 @@ def _known() -> dict[str, str]:
 
 
 def register(data: Path, course: Course) -> None:
-    with suppress(OSError, UnicodeError):  # it only serves a hint
+    with suppress(OSError, UnicodeError):  # It only serves a hint, so a failure does not matter.
         config_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         known = {path: root for path, root in _known().items() if Path(path) != data}
         known[str(data)] = str(course.root)

@@ -20,8 +20,9 @@ def erasing(site: Site) -> Iterator[None]:
         settings = folder.settings
         group = site.book.group(settings.class_id) if settings else None
         course = site.course_of(group.id) if group else site.courses.first
-        task = course.task(settings.task) if settings else None  # refuses before any change
+        # If this raises, nothing has been changed yet.
+        task = course.task(settings.task) if settings else None
         yield
         if settings and task:
             folder.publish(Sheet(folder.book, settings.class_id, course, task), settings.lang)
-    site.scrubber.after_erasing()  # the list of the files written had their name too
+    site.scrubber.after_erasing()  # The list of the files that were written held their name too.

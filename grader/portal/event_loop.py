@@ -9,7 +9,7 @@ from collections import defaultdict
 from select import select
 from selectors import EVENT_READ, EVENT_WRITE, SelectorKey, SelectSelector
 
-AT_ONCE = 500  # sockets
+AT_ONCE = 500  # The most sockets in one call of `select`.
 TURN_SECONDS = 0.005
 
 

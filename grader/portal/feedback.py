@@ -35,7 +35,7 @@ class Standing(Struct, frozen=True):
     state: str
     closes: float | None
     entries: list[ListedAttempt]
-    left: int | None  # attempts
+    left: int | None  # How many attempts are left.
     row: Row | None  # the mark and the teacher's comment; None while they are withheld
 
     @property

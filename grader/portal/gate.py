@@ -25,8 +25,8 @@ from grader.python.files import MAX_FILES
 
 _ = Catalogue("portal")
 
-WAIT_SECONDS = 3.0  # for a result, before a page that says to be patient
-CODE_FIELD = "personal-code"  # signs a student in, in the form that holds their work
+WAIT_SECONDS = 3.0  # After this wait for a result, the student gets a page that says to be patient.
+CODE_FIELD = "personal-code"  # This field signs a student in, from the form that holds their work.
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def _explain(visit: Visit, error: Exception) -> tuple[int, Text]:
     teacher = visit.role == "teacher"
     if isinstance(error, InputError) and (teacher or not isinstance(error, CourseError)):
         return error.code if isinstance(error, Refusal) else 400, error.text
-    if isinstance(error, HTTPException):  # from the form's parser
+    if isinstance(error, HTTPException):  # The form's parser raises these.
         return 400, _("What was sent cannot be read, or has too many files. Nothing was kept.")
     log.error(
         "%s",

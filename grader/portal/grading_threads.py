@@ -31,7 +31,7 @@ from grader.school.store import Gradebook
 from grader.workers.fair_queue import RunTurn, Turn, Turns
 from grader.workers.pool import Pool
 
-SLOW_SECONDS = 0.9  # an endless loop is stopped after one second at the soonest
+SLOW_SECONDS = 0.9  # An endless loop takes a second at least, so it is always above this.
 RETRY_SECONDS = 2.0
 
 T = TypeVar("T")
@@ -122,7 +122,7 @@ class Graders:
         The teacher then learns in time of a missing library or a faulty exercise."""
 
         def run() -> None:
-            with suppress(Exception):  # a fault is told with the first attempt
+            with suppress(Exception):  # A fault here is told later, with the first attempt.
                 for assignment in {a.task.version: a for a in assignments}.values():
                     course, task = self._course(assignment.class_id), assignment.task
                     files = tuple(
@@ -149,7 +149,7 @@ class Graders:
             if not (old := self.courses.reload(course)):
                 return
             self._pool.retire(old)
-            self.add_pending()  # their exercise may have been mended
+            self.add_pending()  # Their exercise may have been mended since.
             followed = ((c, self.courses.followed_by(c)) for c in self.book.classes())
             self._warm_what_is_set(c for c, its in followed if its and its.root == old.root)
 

@@ -30,7 +30,7 @@ from grader.school.store import files_digest
 
 _ = Catalogue("portal")
 
-MOST_KEPT = 100_000_000  # of all that one student has handed in
+MOST_KEPT = 100_000_000  # The most bytes that are kept of one student's hand-ins together.
 
 
 class Sent(Struct, frozen=True, kw_only=True):
@@ -39,9 +39,9 @@ class Sent(Struct, frozen=True, kw_only=True):
     files: list[File] = []
     pasted: str = ""
     editors: list[File] = []  # the code of the page's editors, if neither of those is given
-    edits: dict[str, str]  # only the fields changed on that page; an emptied one is ""
+    edits: dict[str, str]  # Only the fields that were changed on that page. An emptied one is "".
     on_clash: str  # the reply to a Confirmation: "file", "form", or none yet
-    on_lack: str  # likewise: "keep" or "drop"
+    on_lack: str  # The reply to the other Confirmation: "keep" or "drop".
 
 
 class Confirmation(Refusal):
@@ -200,11 +200,12 @@ def _listed(texts: Sequence[Text]) -> Text:
 def accept(site: Site, task: Task, student: Student, files: Sequence[File]) -> Attempt:
     """The attempt, on disk and in line to be graded."""
     book = site.book
-    with book.write():  # one transaction, so that uploads at the same instant cannot pass a limit
+    # In one transaction, two uploads at the same instant cannot both pass a limit.
+    with book.write():
         assignment = site.assignments.get(student.class_id, task, student)
         attempts = book.attempts(student.id, task.id)
         if attempts and attempts[-1].digest == files_digest(files):
-            attempt = attempts[-1]  # a double click, or an answer lost on the way
+            attempt = attempts[-1]  # The student clicked twice, or our answer was lost on the way.
         else:
             refuse_if_barred(assignment, student, attempts)
             _refuse_if_full(site, student, files)

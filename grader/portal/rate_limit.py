@@ -12,7 +12,8 @@ class Limiter:
     def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
         self.most, self._clock = most, clock
         self._lock = threading.Lock()
-        self._events: OrderedDict[Hashable, deque[float]] = OrderedDict()  # quietest key first
+        # The key that has been quiet longest comes first.
+        self._events: OrderedDict[Hashable, deque[float]] = OrderedDict()
 
     def take(self, key: Hashable) -> bool:
         """Count an event, unless the key has had its share. A refused one does not count."""

@@ -10,9 +10,9 @@ import threading
 from grader.core.errors import GraderError
 from grader.school.store import Gradebook
 
-SMALL_BYTES = 100_000_000  # rewriting this much takes a second or two
+SMALL_BYTES = 100_000_000  # Rewriting this much takes a second or two.
 QUIET_SECONDS = 3600.0
-_DUE = "scrub-due"  # a setting, so that a restart does not forget it
+_DUE = "scrub-due"  # It is stored as a setting, so that a restart does not forget it.
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,8 @@ class Scrubber:
                         self.book.scrub()
                         self.book.remember(_DUE, "")
                     seen = self.book.revision
-            except GraderError as error:  # a full disk, say: it is tried again later
+            except GraderError as error:
+                # The disk may be full, for example. It is tried again later.
                 log.error("The gradebook was not rewritten: %s", error)
 
     def close(self) -> None:

@@ -45,7 +45,7 @@ class Staff:
         self.invited(key)
         hashed = self._hash(password)
         with self.book.write():
-            teacher = self.invited(key)  # again, since the link may have been used meanwhile
+            teacher = self.invited(key)  # The link may have been used meanwhile.
             self._store(teacher, login, hashed, session="")
         return teacher
 

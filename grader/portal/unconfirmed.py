@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from starlette.datastructures import FormData, UploadFile
 
-MOST_KEPT = 8  # for each teacher
+MOST_KEPT = 8  # The most that are kept for one teacher.
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class Unconfirmed(Generic[T]):
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: dict[int, dict[str, tuple[object, T]]] = {}  # by teacher, oldest first
+        self._kept: dict[int, dict[str, tuple[object, T]]] = {}  # Each teacher's, the oldest first.
 
     def keep(self, teacher_id: int, purpose: object, value: T) -> str:
         """Gives the key that finds it again, for the same teacher and purpose."""

@@ -49,15 +49,15 @@ class Visit:
         self.lang = next(known, site.courses.first.language)
         # Set by the gate.
         self.session = ""
-        self.new_session = ""  # opened by this very request, so not yet in a cookie
+        self.new_session = ""  # A session that this request opened, and that no cookie holds yet.
         self.role = ""
         self.as_student: Student | None = None
         self.as_teacher: Teacher | None = None
         self.group: Class | None = None  # the class that the page is about
-        self.records: dict[str, Any] = {}  # those that the path names
-        self.error, self.status = NO_TEXT, 200  # of a form that is shown again
+        self.records: dict[str, Any] = {}  # The records that the path names.
+        self.error, self.status = NO_TEXT, 200  # They are set when a refused form is shown again.
         self.waited = False
-        self.confirmed = ""  # stands for the changes that a preview showed
+        self.confirmed = ""  # It stands for the changes that a preview showed.
         # What the link to the other language leads to. A refused form has no address of its own.
         self.here = request.url.path if request.method == "GET" else ""
 

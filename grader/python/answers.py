@@ -77,7 +77,7 @@ def take_answers(parsed: Parsed, names: Collection[str], given: Collection[str])
         typed += [(piece.line, name, text, runs) for name, text in pairs.items() if name in names]
         typed += [(piece.line, n, None, True) for n in reworked(piece, names) if n not in pairs]
     written: dict[str, str | None] = {}
-    dropped_until = {}  # a name's assignments up to this line would fail, or leave an old value
+    dropped_until = {}  # A name's assignments up to this line would fail, or leave an old value.
     for line, name, text, runs in sorted(typed, key=lambda entry: entry[0]):
         if text and _UNTOUCHED.fullmatch(text):
             text = "..."

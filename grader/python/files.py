@@ -14,8 +14,8 @@ from grader.python.records import File, Header
 _ = Catalogue("python")
 
 MAX_FILES = 50
-MAX_BYTES = 10_000_000  # of one file: a notebook holds its pictures
-MAX_CHARACTERS = 250_000  # of code, all files together
+MAX_BYTES = 10_000_000  # The most bytes in one file. A notebook holds its pictures.
+MAX_CHARACTERS = 250_000  # The most characters of code, in all the files together.
 MAX_LINES = 10_000
 MAX_BRACES = 20_000  # Python's time grows with the square of an f-string's fields
 

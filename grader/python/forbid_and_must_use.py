@@ -30,8 +30,10 @@ from grader.python.scopes import Scope
 
 _ = Catalogue("python")
 
-_LOOKUPS = {"eval", "exec", "__import__", "import_module"}  # take code, or a module's name
-_GETTERS = {"getattr", "attrgetter", "methodcaller", "__getattribute__"}  # take an attribute's name
+# These take code, or a module's name, as a text.
+_LOOKUPS = {"eval", "exec", "__import__", "import_module"}
+# These take an attribute's name as a text.
+_GETTERS = {"getattr", "attrgetter", "methodcaller", "__getattribute__"}
 _NAMESPACES = {"globals", "vars", "__dict__", "__builtins__", "modules"}
 _WORDS = re.compile(r"\w+|[-+*/%<>=!&|^~@]+")
 _BUILT_IN_VALUES = (ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set, ast.JoinedStr)
@@ -61,7 +63,7 @@ def forbidden_uses(submission: Submission, exercise: Exercise) -> tuple[Feedback
     if not exercise.forbid:
         return ()
     lines = _ForbiddenSearch(submission, exercise).run(frozenset(exercise.forbid))
-    last = submission.source.text.count("\n") + 1  # a program's modules come after its text
+    last = submission.source.text.count("\n") + 1  # A program's modules come after its text.
     return tuple(
         Feedback("error", _message(rule), lines[rule] if lines[rule] <= last else None)
         for rule in sorted(lines, key=lambda rule: (lines[rule], rule))

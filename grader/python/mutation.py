@@ -41,15 +41,15 @@ OPERATORS: dict[type, tuple[type, ...]] = {
 }
 _OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any"}
 _NOT_BEHAVIOUR = ("annotation", "returns", "decorator_list", "type_params", "bases", "pattern")
-_MESSAGES = ("input", "warn")  # their arguments are prose, which no check may depend on
-_SIDE = 70  # characters of a key, on each side of its arrow
+_MESSAGES = ("input", "warn")  # Their arguments are prose, which no check may depend on.
+_SIDE = 70  # A mutant's key has at most this many characters on each side of its arrow.
 
 Node = ast.expr | ast.stmt
 _Node = TypeVar("_Node", bound=ast.AST)
 
 
 class Mutant(Struct, frozen=True):
-    key: str  # names the change, whatever the layout of the file and its other lines
+    key: str  # It names the change, whatever the layout of the file and its other lines.
     line: int
     solution: Solution
     diff: str
@@ -65,7 +65,7 @@ def mutants(reference: Solution) -> list[Mutant]:
         assert isinstance(node, Node)
         for change in changes(node):
             if isinstance(path[-2], ast.Expr) and not isinstance(change, ast.Call):
-                continue  # it comes to the same as removing the statement
+                continue  # That would be the same as removing the statement.
             before = ast.unparse(shown)
             _swap(path[-2], node, change)
             after = ast.unparse(change if shown is node else shown)
@@ -125,7 +125,8 @@ def changes(node: Node) -> Iterator[Node]:
                 positive = ast.Constant(abs(near))
                 yield ast.UnaryOp(ast.USub(), positive) if near < 0 else positive
         case ast.Constant(value=str()):
-            yield ast.Constant("XXX")  # not a near miss, which a label may be forgiven
+            # A near miss would not do, since a label may be forgiven one.
+            yield ast.Constant("XXX")
         case ast.Subscript(slice=ast.Slice() as part):
             yield from _slices(node, part)
         case ast.Call():
@@ -139,7 +140,8 @@ def _slices(node: ast.Subscript, part: ast.Slice) -> Iterator[Node]:
         yield node.value
     for end in ("lower", "upper"):
         bound = getattr(part, end)
-        if bound and not isinstance(bound, ast.Constant | ast.UnaryOp):  # those change already
+        # Constants already have their own mutants.
+        if bound and not isinstance(bound, ast.Constant | ast.UnaryOp):
             for operator in (ast.Add(), ast.Sub()):
                 yield altered(node, slice=altered(part, **{end: shifted(bound, operator)}))
 
@@ -203,7 +205,7 @@ def _shape(source: str) -> str | None:
 
 def _edited(source: str, node: Node, change: Node, shape: str) -> str | None:
     """The author's own text with this one change, if it can be made there."""
-    lines = source.encode().split(b"\n")  # columns count bytes
+    lines = source.encode().split(b"\n")  # A node's columns count bytes.
     start = b"\n".join([*lines[: node.lineno - 1], lines[node.lineno - 1][: node.col_offset]])
     last = (node.end_lineno or node.lineno) - 1
     end = b"\n".join([lines[last][node.end_col_offset :], *lines[last + 1 :]])

@@ -30,7 +30,7 @@ _SETTINGS = _DYNAMIC | frozenset(
     {"setattr", "delattr", "builtins", "__builtins__", "seed", "setrecursionlimit", "chdir"}
     | {"set_int_max_str_digits", "getcontext", "setcontext", "setlocale", "seterr"}
 )
-_FILES = frozenset({"open", "Path", "pathlib"})  # one statement may write what another reads
+_FILES = frozenset({"open", "Path", "pathlib"})  # One statement may write what another reads.
 _Node = tuple[str, str | int]
 
 

@@ -65,7 +65,7 @@ def _source(cell: Any, has_otter: bool) -> str:
 
 
 def _cells(notebook: Any) -> Any:
-    if "worksheets" in notebook:  # format 3
+    if "worksheets" in notebook:  # This is version 3 of the notebook format.
         return [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]]
     return notebook["cells"]
 
@@ -83,4 +83,4 @@ def without_magics(code: str) -> str:
             parse(code)
         except SyntaxError:
             return plain
-    return code  # what looked like a magic was in a string, or continued a line
+    return code  # What looked like a magic was in a string, or continued a line.

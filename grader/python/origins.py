@@ -12,8 +12,8 @@ from grader.python.scopes import Scope, bound_name, walk
 from grader.sandbox.statement import Statement
 
 MAIN = ""  # the name of the student's main module here
-_MAX_STEPS = 60  # through aliases of aliases
-_MAX_VALUES = 8  # of one variable
+_MAX_STEPS = 60  # A chain of aliases is followed this far.
+_MAX_VALUES = 8  # At most this many possible values of one variable are followed.
 _IMPORTERS = ("__import__", "import_module")
 
 
@@ -163,7 +163,7 @@ def read_at(unit: Unit, scope: Scope) -> int | None:
 def _nodes(source: str) -> list[ast.stmt]:
     try:
         return parse(source).body
-    except SyntaxError:  # it will not run either
+    except SyntaxError:  # It will not run either, so it uses nothing.
         return []
 
 

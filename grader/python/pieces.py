@@ -29,9 +29,9 @@ class Piece(Struct, frozen=True):
     """A top-level statement while it is being analysed. The sandbox gets a Statement made of it."""
 
     node: ast.stmt
-    source: str  # not indented: it compiles alone
+    source: str  # It is not indented, so it compiles alone.
     line: int
-    guarded: bool  # under `if __name__ == "__main__":`
+    guarded: bool  # It is under `if __name__ == "__main__":`.
     binds: frozenset[str]
     reads: frozenset[str]  # global names, inside its functions too
     changes: frozenset[str]  # globals that its functions assign, or whose items it assigns
@@ -155,7 +155,7 @@ def _piece(node: ast.stmt, lines: list[str], offset: int, guarded: bool) -> Piec
 
 def _may_be_global(name: str, scope: Scope) -> bool:
     owner = scope.owner(name)
-    return owner is None or owner.kind == "class"  # a class may say `size = size`
+    return owner is None or owner.kind == "class"  # A class may say `size = size`.
 
 
 def _root(node: ast.expr, scope: Scope) -> list[str]:

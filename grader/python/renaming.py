@@ -11,7 +11,7 @@ from grader.python.scopes import walk
 
 def rename(source: str, names: Mapping[str, str]) -> str:
     """`names` gives the new name for each old one. A local variable keeps its name."""
-    rows = [row.encode() for row in source.split("\n")]  # a node's columns count bytes
+    rows = [row.encode() for row in source.split("\n")]  # A node's columns count bytes.
     for row, column, old, new in sorted(_places(parse(source), rows, names), reverse=True):
         if rows[row].startswith(old.encode(), column):
             rows[row] = rows[row][:column] + new.encode() + rows[row][column + len(old.encode()) :]

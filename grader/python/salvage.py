@@ -25,7 +25,7 @@ _ = Catalogue("python")
 MAX_FAULTS = 500
 # How many characters may be read. Each unclosed bracket can send the tokenizer to the file's end.
 MAX_WORK = 1_500_000
-_LONG_LINE = 400  # the tokenizer's time grows with the square of a line's length
+_LONG_LINE = 400  # The tokenizer's time grows with the square of a line's length.
 _VERSION = parse_version_string("3.11")
 _CLAUSES = ("else", "elif", "except", "finally")
 _DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)", re.IGNORECASE)
@@ -201,7 +201,7 @@ class _Blocks:
                 self.function, self.after_broken_function = None, True
         elif "unexpected indent" in failed.error.msg and _IMPORT.match(first) and _indent(lines[0]):
             self.faults.append(BrokenBlock(feedback, "", self.offset + start + 1))
-            self.lines[start] = first  # without this import, every function would fail
+            self.lines[start] = first  # Without this import, every function would fail.
             return start
         else:
             found = _ASSIGNMENT.match(first)

@@ -11,7 +11,7 @@ from grader.python.pieces import Piece, variables_of
 from grader.python.scopes import Scope, walk
 from grader.sandbox.statement import Statement
 
-_CALL = "__call__"  # the built-in `callable` may itself be hidden
+_CALL = "__call__"  # The built-in `callable` may itself be hidden.
 _BUILT_IN = frozenset(vars(builtins))
 _TAKE_A_FUNCTION = frozenset({"map", "filter", "reduce", "partial", "cmp_to_key", "starmap"})
 _Functions = Mapping[str, ast.FunctionDef | ast.AsyncFunctionDef]

@@ -18,7 +18,7 @@ class Starters:
     def __init__(self, text: str, task: Task) -> None:
         self.task = task
         self.exercises = [exercise for exercise in task.everything if exercise.starter]
-        self.blocks = dict(blocks(text)) if self.exercises else {}  # by each of their lines
+        self.blocks = dict(blocks(text)) if self.exercises else {}  # Each line leads to its block.
         self.blank_lines = blank_lines(text) if self.exercises else set()
 
     def drop_overruled(self, parsed: Parsed) -> None:

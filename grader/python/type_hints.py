@@ -17,7 +17,7 @@ def with_quoted_hints(piece: Piece, every: bool) -> str:
         return piece.source
     try:
         tree = parse(piece.source)
-    except SyntaxError:  # at the very limit of depth
+    except SyntaxError:  # The code may be at the very limit of depth.
         return piece.source
     hints = [hint for node in ast.walk(tree) for hint in hints_of(node)]
     data = piece.source.encode()

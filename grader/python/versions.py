@@ -28,7 +28,7 @@ def is_stub(piece: Piece) -> bool:
     if isinstance(node, ast.ClassDef):
         methods = [inner for inner in node.body if isinstance(inner, FUNCTIONS)]
         fields = [inner for inner in node.body if not isinstance(inner, FUNCTIONS)]
-        if not methods:  # a dataclass or an exception may need nothing more
+        if not methods:  # A dataclass or an exception may need nothing more.
             return not node.bases and all(map(is_filler, fields))
         return all(is_filler(line) for method in methods for line in method.body)
     if isinstance(node, FUNCTIONS):

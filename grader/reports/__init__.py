@@ -23,7 +23,7 @@ _HOMES = {
     "stub_files": "stub",
 }
 
-if not TYPE_CHECKING:  # or mypy would accept any name
+if not TYPE_CHECKING:  # Otherwise mypy would accept any name.
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

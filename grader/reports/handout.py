@@ -30,7 +30,7 @@ def _create(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as file:
         file.write(data)
-    with suppress(OSError):  # without its receipt, the file is only never replaced
+    with suppress(OSError):  # Without its receipt, the file is never replaced, which does no harm.
         receipt = _receipt(data)
         receipt.parent.mkdir(parents=True, exist_ok=True)
         receipt.touch()

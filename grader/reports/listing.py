@@ -17,7 +17,8 @@ from grader.core.i18n import printable
 from grader.core.results import Part, Result
 from grader.reports.wording import _, shortened
 
-MOST_LINES = 2000  # of a student's file; lines at fault are shown wherever they are
+# The most lines of a student's file that are listed. Lines at fault are always shown.
+MOST_LINES = 2000
 _KEYWORDS = frozenset(keyword.kwlist)
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)

@@ -112,7 +112,8 @@ def _environment(
         render_gettext=_translator(wording._, lang),
         wording=wording,
         listing=lambda result: listing.listing(result, lang),
-        statements=lambda: import_module("grader.reports.statement"),  # reports do without it
+        # It is imported late, since reports do not need it.
+        statements=lambda: import_module("grader.reports.statement"),
         python_text=python_text,
     )
     environment.filters.update(
@@ -136,7 +137,7 @@ def _translator(catalogue: Catalogue, lang: str) -> Callable[..., str]:
 
 @lru_cache(maxsize=1024)  # Every report of a class has the same titles.
 def _with_code(html: str) -> Markup:
-    parts = wording.CODE_SPAN.split(html)  # prose, code, prose...
+    parts = wording.CODE_SPAN.split(html)  # Prose and code alternate.
     parts[::2] = map(wording.unbreakable, parts[::2])
     parts[1::2] = (f"<code>{code}</code>" for code in parts[1::2])
     return Markup("".join(parts))

@@ -62,7 +62,7 @@ def _maths(latex: str, options: dict[str, Any]) -> str:
 
     try:
         math = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
-    except Exception as error:  # the library's errors have no common base
+    except Exception as error:  # The library's errors have no common base.
         text = _("The formula `{latex}` cannot be read. Check its braces.", latex=latex)
         raise InputError(text) from error
     for element in math.iter():

@@ -12,19 +12,19 @@ from grader.kinds.interface import Panel, Question
 from grader.reports.pages import render
 from grader.reports.wording import _
 
-WIDTH = 80  # of an example
+WIDTH = 80  # The most characters in a line of an example.
 
 
 class Section(Struct, frozen=True):
     """What the templates show of one exercise."""
 
     exercise: Exercise
-    marked: bool  # a helper is written, but earns nothing here
+    marked: bool  # It is false for a helper, which students write but which earns nothing here.
     markdown: str
     figure: str  # an SVG document, or nothing
     examples_title: str
     examples: list[list[Panel]]
-    questions: list[Question]  # those that are answered with a value, and not with code
+    questions: list[Question]  # The questions that are answered with a value, and not with code.
 
 
 def statement_html(course: Course, task: Task, lang: str) -> str:
@@ -66,7 +66,7 @@ def prose(markdown: str, level: int, exercise: Exercise) -> Markup:
         except InputError as error:
             statement = kind_of(exercise).statement(exercise)
             if markdown not in (statement.en, statement.fr):
-                raise  # an assignment's introduction, of which the message quotes enough
+                raise  # It is in an assignment's introduction, and the message quotes enough of it.
             raise CourseError([exercise.problem("statement", error.text)]) from error
 
     images = (exercise.snapshot, exercise.chapter) if "![" in markdown else ""

@@ -14,7 +14,7 @@ _ = Catalogue("reports")
 
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _FRENCH_SPACE = re.compile(r" (?=[:;?!»])|(?<=«) ")
-LONGEST_LINE = 400  # characters shown of one line of the student's code
+LONGEST_LINE = 400  # The most characters that are shown of one line of the student's code.
 SIGNS = {"good": "✓", "partial": "◐", "bad": "✗", "idle": "○", "held": "?"}
 
 
@@ -172,7 +172,8 @@ def quoted(source: Source, line: int | None) -> str:
     """The student's own line, or nothing if there is no such line."""
     if line is None or line < 1:
         return ""
-    lines = source.text.split("\n", line)  # not splitlines: Python ends no line at a form feed
+    # `splitlines` would end a line at a form feed, which Python does not.
+    lines = source.text.split("\n", line)
     return shortened(lines[line - 1].strip()) if line <= len(lines) else ""
 
 

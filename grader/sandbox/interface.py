@@ -7,15 +7,16 @@ from grader.core.errors import GraderError
 from grader.core.i18n import NO_TEXT
 from grader.core.results import Verdict
 
-MAX_REPLY = 16 << 20  # bytes in one reply
-MAX_MEMORY = 256 << 20  # bytes that student code may allocate
-MAX_FILE = 1 << 20  # bytes in one scratch file
-MAX_SCRATCH = 8 << 20  # bytes that student code may add to the scratch folder
-MAX_SCRATCH_FILES = 100  # folders included
-MAX_NESTING = 12  # folders inside folders there: Linux could not open a much longer path
+MAX_REPLY = 16 << 20  # The most bytes in one reply.
+MAX_MEMORY = 256 << 20  # The bytes that student code may allocate.
+MAX_FILE = 1 << 20  # The most bytes in one scratch file.
+MAX_SCRATCH = 8 << 20  # The bytes that student code may add to the scratch folder.
+MAX_SCRATCH_FILES = 100  # Folders count as files.
+MAX_NESTING = 12  # The most levels of folders there. Linux could not open a much longer path.
 MAX_OPEN_FILES = 64
-TICK = 0.02  # seconds between two checks of a busy process's limits
-WALL_SECONDS = 60.0  # for one exchange, by the clock: only an overloaded machine reaches it
+TICK = 0.02  # The seconds between two checks of a busy process's limits.
+# The real time that one exchange may take. Only an overloaded machine reaches it.
+WALL_SECONDS = 60.0
 
 
 class Budget:
@@ -36,7 +37,8 @@ class Stopped(Exception):
     ) -> None:
         super().__init__(reason)
         self.reason = reason
-        self.last_words = last_words  # the call and line that it had reached, if known; untrusted
+        # The call and the line that it had reached, if known. This is untrusted.
+        self.last_words = last_words
 
 
 def verdict_of(reason: str) -> Verdict:

@@ -17,7 +17,7 @@ def require_room(files: Mapping[str, bytes]) -> None:
     """On a full disk a write would fail, and look like the student's mistake."""
     disk = shutil.disk_usage(tempfile.gettempdir())
     needed = MAX_SCRATCH + sum(map(len, files.values()))
-    if disk.total and disk.free < needed:  # some disks do not tell their size
+    if disk.total and disk.free < needed:  # Some disks do not tell their size.
         raise Unavailable(_("The disk that holds temporary files is full."))
 
 

@@ -22,7 +22,8 @@ PROBES = {
     "environment": "__import__('os').environ['PATH']",
     "memory": f"len(bytes({2 * MAX_MEMORY}))",
 }
-CONTROL = "open('note', 'w').close(); True"  # shows that probes do run
+# This one must succeed, which shows that the probes do run.
+CONTROL = "open('note', 'w').close(); True"
 LOOP_SECONDS = 0.1
 
 
@@ -77,7 +78,7 @@ def _succeeds(session: Session, source: str) -> bool:
         return not session.ask(_request(source), Budget(SETUP_SECONDS)).startswith(b"!")
     except Stopped:
         return False
-    except Overloaded:  # a kernel that lacks a protection may say so only when it is applied
+    except Overloaded:  # A kernel that lacks a protection may say so only when it is applied.
         name = session.sandbox.name
         raise Unavailable(_("The {name} sandbox could not be started.", name=name)) from None
 

@@ -19,12 +19,12 @@ from grader.sandbox.statement import Statement
 
 _ = Catalogue("sandbox")
 
-STATEMENT_SECONDS = 1.0  # for the top-level code that the checks need
-IDLE_SECONDS = 0.5  # for the rest, on which no mark depends
-SETUP_SECONDS = 10.0  # for our own work inside the sandbox
+STATEMENT_SECONDS = 1.0  # The time for the top-level code that the checks need.
+IDLE_SECONDS = 0.5  # The time for the other top-level code, on which no mark depends.
+SETUP_SECONDS = 10.0  # The time for our own work inside the sandbox.
 # The guest unpacks about this many bytes of arguments at once. More would start garbage collection.
 PARCEL_BYTES = 3_000
-MAX_LOST_STATEMENTS = 4  # after that many loops or crashes, only plain definitions are run
+MAX_LOST_STATEMENTS = 4  # After this many loops or crashes, only plain definitions are run.
 _IMPORTS = ("import ", "from ")
 
 
@@ -50,7 +50,7 @@ class Helper(Struct, frozen=True):
 
     id: str
     source: str
-    names: tuple[tuple[str, str], ...] = ()  # each as the student calls it, and as it is defined
+    names: tuple[tuple[str, str], ...] = ()  # The student's name for each, then its own.
 
 
 class Code(Struct, frozen=True, kw_only=True):
@@ -59,7 +59,7 @@ class Code(Struct, frozen=True, kw_only=True):
     statements: tuple[Statement, ...] = ()
     functions: tuple[str, ...] = ()  # the names that will be called
     asked: tuple[str, ...] = ()  # all that the exercises ask for, constants included
-    given: Mapping[str, bytes] = {}  # pickled
+    given: Mapping[str, bytes] = {}  # The values are pickled.
     provided: tuple[Provided, ...] = ()
     files: Mapping[str, bytes] = {}
     libraries: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class Code(Struct, frozen=True, kw_only=True):
     adapter: str = ""  # functions through which the student's, of the same names, are called
     program: Script = ((), ())  # a whole program, in place of statements
     source: str = ""  # the whole file, for tests that read it
-    seed: int = 0  # for all randomness; it changes only to test whether a reference is random
+    seed: int = 0  # It seeds all randomness. Only the author's solutions get another seed.
 
 
 def pickled(given: Mapping[str, Any]) -> dict[str, bytes]:
@@ -121,8 +121,8 @@ class Session:
         self.code = code
         # The top-level statements that ended a process, by index. Later loads skip them.
         self.lost = {} if lost is None else lost
-        self.failed: dict[int, Raised] = {}  # those that raised, by index
-        self.setup_error: Raised | None = None  # from the author's provided code or modules
+        self.failed: dict[int, Raised] = {}  # The statements that raised, by index.
+        self.setup_error: Raised | None = None  # What the author's provided code or modules raised.
         self.blocked: list[str] = []  # functions known to loop; after a load, they fail at once
         self._loaded = False
         # Prints and trial code run at the first load only, to report those that fail.
@@ -204,7 +204,7 @@ class Session:
             try:
                 error = self._exchange(order("begin", *setup), Budget(SETUP_SECONDS))
                 self.setup_error = parse(error, Raised) if error else None
-            except Stopped:  # no student code has run yet
+            except Stopped:  # No student code has run yet.
                 raise Overloaded(_("The sandbox could not be started.")) from None
         self.failed = {}
         # Shared budgets, so that many slow statements cannot add up.
@@ -223,7 +223,7 @@ class Session:
                 self.failed.update({i: raised[n] for n, i in enumerate(indices) if n in raised})
             except Stopped as stop:
                 self.close()
-                if not fresh:  # earlier calls may be to blame: try in a new process
+                if not fresh:  # Earlier calls may be to blame, so a new process gets another try.
                     return False
                 if not indices or len(self.lost) >= 2 * MAX_LOST_STATEMENTS:
                     raise

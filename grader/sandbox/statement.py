@@ -21,7 +21,7 @@ class Statement(Struct, frozen=True):
     """Top-level code that compiles alone, and that runs or is skipped as a whole."""
 
     source: str
-    line: int  # where it starts in Source.text
+    line: int  # Its first line in `Source.text`.
     # Only defines a function or names a literal: it can neither loop nor end the process.
     safe: bool = False
     # Nothing that is graded depends on it (a trial call, a print, a plot, a menu loop).

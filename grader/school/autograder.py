@@ -25,7 +25,8 @@ from grader.version import DISTRIBUTION
 def autograder_zip(course: Course, task: Task, lang: str, secret: bytes | None = None) -> bytes:
     """It holds the course, solutions included, and this very copy of the grader."""
     engine = _files_of(PACKAGE.parent, PACKAGE.name) | _files_of(BUNDLED, "templates")
-    skipped = ("templates/",) if course.root == BUNDLED else ()  # they are in the engine
+    # The engine already holds the bundled templates.
+    skipped = ("templates/",) if course.root == BUNDLED else ()
     course_files = {
         p: data for p, data in course.snapshot.files.items() if not p.startswith(skipped)
     }

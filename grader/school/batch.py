@@ -33,7 +33,7 @@ from grader.school.store import Gradebook, files_digest
 
 _ = Catalogue("school")
 
-MOST_DOCUMENT_BYTES = 2_000_000_000  # of all that is not code, in one source
+MOST_DOCUMENT_BYTES = 2_000_000_000  # The most bytes of all that is not code, in one source.
 
 
 class Taken(Struct):
@@ -53,7 +53,8 @@ def take_lists(
             worksheet = roster
         else:
             doubts += enrolment.set_list(book, class_id, read_roster(roster), task)
-            book.set_document(class_id, task.id, "roster", roster)  # for Canvas's maximum
+            # Canvas's export reads its maximum there.
+            book.set_document(class_id, task.id, "roster", roster)
     if worksheet is not None:
         doubts += enrolment.set_worksheet(book, class_id, task, worksheet)
     return doubts
@@ -86,7 +87,7 @@ def take_in(
         if not works:
             raise InputError(_("No Python file or notebook was found there."))
         recognised = owners.recognise([work.person for work in works])
-        holders: dict[str, list[int]] = {}  # by path
+        holders: dict[str, list[int]] = {}  # For each path, the students whose file it is.
         for work in works:
             ids = recognised.get(work.person) or [book.add_student(class_id, work.person.name)]
             holders |= dict.fromkeys(work.paths, ids)
@@ -160,7 +161,7 @@ def _answer_something_else(works: Sequence[Gathered], task: Task) -> bool:
         if all(exercise.names for exercise in task.exercises):
             texts = (decode(file.data) for file in work.files)
             return any(name in text for text in texts for name in names)
-        return read_header(work.files).task in (None, *ids)  # a program has no name to look for
+        return read_header(work.files).task in (None, *ids)  # A program has no name to look for.
 
     with_code = [work for work in works if work.files][:100]
     return 4 * sum(map(fits, with_code)) < len(with_code)

@@ -124,7 +124,7 @@ def grade_due(
         book, sheet.course, sheet.task, secret=secret, lang=lang, marking=sheet.marking
     )
     attempts = book.class_attempts(*ours)
-    if sheet.marking.keep == "last":  # attempts that were replaced keep the result that they had
+    if sheet.marking.keep == "last":  # Attempts that were replaced keep the result that they had.
         last = {attempt.student_id: attempt.id for attempt in attempts}
         live = {*last.values(), *(row.attempt.id for row in sheet.rows if row.attempt)}
         attempts = [a for a in attempts if a.pending or a.id in live]

@@ -14,7 +14,7 @@ from grader.school.marks import Row, Sheet
 from grader.school.records import ExerciseSummary
 
 BINS = 10
-LEAST_TRIES = 2  # for a student to be stuck
+LEAST_TRIES = 2  # A student counts as stuck after this many failed tries.
 
 
 class Spread(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Spread(Struct, frozen=True):
     median: float
     lowest: float
     highest: float
-    bins: list[int]  # tenths of the scale; full marks are in the last
+    bins: list[int]  # A count for each tenth of the scale. Full marks are in the last.
 
 
 class Success(Struct, frozen=True):
@@ -113,7 +113,7 @@ class Stuck(Struct, frozen=True):
     row: Row
     exercise: Exercise
     latest: ExerciseSummary
-    tries: int  # failed in a row
+    tries: int  # How many tries failed in a row.
 
 
 def stuck(sheet: Sheet) -> list[Stuck]:

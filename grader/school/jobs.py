@@ -26,22 +26,22 @@ LARGEST_CHUNK = 25
 
 
 class Job(Struct, frozen=True):
-    id: int  # the caller's own: an attempt's id, say
+    id: int  # The caller chooses it. It is usually an attempt's id.
     task: str | Composition
     files: tuple[File, ...]
     student: str = ""
-    secret: bytes | None = None  # grade hand calculations on the student's own numbers
-    lang: str | None = None  # also render the report's body, in this language
-    hurried: bool = False  # give up as soon as the code is slow
+    secret: bytes | None = None  # With it, hand calculations have the student's own numbers.
+    lang: str | None = None  # With it, the report's body is rendered too, in this language.
+    hurried: bool = False  # Grading gives up as soon as the code is slow.
     seed: str = ""  # the name that their numbers are drawn from, if it is not `student`
-    marking: Marking = Marking()  # for the mark that heads the report
+    marking: Marking = Marking()  # It gives the mark at the top of the report.
 
 
 class Graded(Struct, frozen=True):
     id: int
     result: Result
     body: bytes = b""  # deflated HTML
-    gave_up: bool = False  # then the result means nothing
+    gave_up: bool = False  # If so, the result means nothing.
 
 
 def wake_workers(pool: Pool, course: Course) -> None:
@@ -74,7 +74,7 @@ def grade_all(
 
     def grade_chunk(chunk: list[Job]) -> list[Graded]:
         if len(chunk) > 1:
-            with suppress(WorkerDied):  # one file may be the cause, and the others must get a mark
+            with suppress(WorkerDied):  # One file may be the cause, and the others must get a mark.
                 return pool.call_on_own_core(course, _grade_each, chunk)
         return [grade(pool, course, job) for job in chunk]
 
@@ -115,7 +115,7 @@ def _grade(grader: "Grader", job: Job) -> Graded:
     if job.hurried:
         from grader.workers.hurry import hurried
 
-        grader.prepare(task)  # the author's code is given all its time
+        grader.prepare(task)  # The author's code is given all its time.
         with hurried(grader) as sandbox:
             return replace(_grade(grader, replace(job, hurried=False)), gave_up=sandbox.gave_up)
     result = grader.grade(task, job.files, student=job.seed or job.student, secret=job.secret)

@@ -35,18 +35,20 @@ _NO_FILES = files_digest(())
 class Row(Struct, frozen=True, kw_only=True):
     student: Student
     label: str  # the student's name, told apart from any namesake's
-    attempt: Attempt | None  # the one that counts
+    attempt: Attempt | None  # The attempt that counts.
     attempts: int = 0
     status: Status
-    mark: float | None  # final, on the scale
+    mark: float | None  # The final mark, on the class's scale.
     computed: float | None  # what it would be without the teacher's decisions
-    points: dict[str, float | None]  # by exercise, overrides included
-    total: float | None  # of those points
-    overrides: dict[str, Review]  # those in force, by exercise ("" for the total)
+    points: dict[str, float | None]  # The points of each exercise, overrides included.
+    total: float | None  # The sum of those points.
+    # The teacher's marks that are in force, by exercise. The total's key is "".
+    overrides: dict[str, Review]
     comment: str
     history: tuple[Review, ...]
     passed: Attempt | None = None  # their last attempt, if it was skipped for answering nothing
-    namesakes: tuple[str, ...] = ()  # those off the list whose work may be this student's
+    # The students who are not on the list, and whose work may be this student's.
+    namesakes: tuple[str, ...] = ()
 
     def exercise(self, id: str) -> ExerciseSummary | None:
         summaries = self.attempt.exercises if self.attempt else ()
@@ -93,7 +95,7 @@ class Sheet:
     def __init__(self, book: Gradebook, class_id: int, course: Course, task: Task) -> None:
         self.book, self.class_id, self.course, self.task = book, class_id, course, task
         self.marking = marking_of(book, class_id, course, task)
-        self.attempts: dict[int, list[Attempt]] = defaultdict(list)  # by student
+        self.attempts: dict[int, list[Attempt]] = defaultdict(list)  # The keys are students' ids.
         for attempt in book.class_attempts(class_id, task.id):
             self.attempts[attempt.student_id].append(attempt)
         reviews: dict[int, list[Review]] = defaultdict(list)

@@ -90,7 +90,7 @@ def _sample(sheet: Sheet, struggle: insights.Struggle) -> Sample | None:
 
 def _similar(sheet: Sheet, lang: str) -> dict[str, Any]:
     """The closest pairs and the largest clusters, and how many more there are."""
-    by_team = defaultdict(list)  # the members of a group have one file, which is compared once
+    by_team = defaultdict(list)  # The members of a group have one file, which is compared once.
     for row in insights.handed_in(sheet):
         by_team[row.student.lms, row.student.lms_id or row.student.id].append(row)
     teams = list(by_team.values())

@@ -91,7 +91,7 @@ class Reports:
             return self._page("no-work.html", row=row, task=self.sheet.task, scale=marking.scale)
         if not (row.overrides or row.comment) and (kept := book.body(attempt.id, self._version)):
             return zlib.decompress(kept)
-        if (result := book.result(attempt.id)) is None:  # deleted since the sheet was made
+        if (result := book.result(attempt.id)) is None:  # It was deleted after the sheet was made.
             return b""
         marks = {"adjusted": row.adjusted(marking), "final": (row.mark, marking.scale)}
         return self._page("body.html", result=result, comment=row.comment, **marks)

@@ -10,9 +10,10 @@ from grader.core.i18n import NO_TEXT, Text
 from grader.core.names import name_key
 from grader.core.results import OUR_FAULTS, Fault, GroupResult, ToMark, Verdict
 
-OWN_NAME = "name:"  # starts the key of a name that the teacher typed or corrected
-PARTICIPANT = "worksheet:"  # starts the key of a line of Moodle's worksheet
-LIST_SOURCE = "list"  # the class's document that says "worksheet" if one stands in for its list
+OWN_NAME = "name:"  # It starts the key of a name that the teacher typed or corrected.
+PARTICIPANT = "worksheet:"  # It starts the key of a line of Moodle's worksheet.
+# The class's document of this name says "worksheet" if a worksheet serves as its list.
+LIST_SOURCE = "list"
 FIRST_TEACHER = 1  # the id of whoever starts the portal, or works on the command line
 
 Fate = Literal["graded", "superseded", "ignored", "held"]
@@ -25,7 +26,7 @@ PointsByExercise = tuple[tuple[str, float | None, float], ...]
 
 class Teacher(Struct, frozen=True):
     id: int
-    name: str  # the first teacher may have none
+    name: str  # The first teacher may have none.
     login: str = ""  # "" while they have no password
 
     @property
@@ -44,13 +45,15 @@ class Class(Struct, frozen=True):
 class Person(Struct, frozen=True, kw_only=True):
     """Someone as a source or a list names them."""
 
-    key: str  # tells them from everyone else in that source, namesakes included
+    key: str  # It tells them from everyone else in that source, namesakes included.
     name: str  # as it was handed in or typed
     lms: str = ""  # "moodle", "canvas"...
     lms_id: str = ""
     listed_as: str = ""  # the roster's spelling
-    position: int | None = None  # in the roster; None for someone who is not on it
-    typed_names: tuple[str, ...] = ()  # those that the teacher has typed for them, or corrected
+    # Their rank in the roster. It is None for someone who is not on it.
+    position: int | None = None
+    # The names that the teacher has typed for them, or corrected.
+    typed_names: tuple[str, ...] = ()
 
     @property
     def is_from_moodle(self) -> bool:
@@ -74,7 +77,7 @@ class Person(Struct, frozen=True, kw_only=True):
 
 
 def key_in_folder(name: str, folders: Sequence[str]) -> str:
-    return f"folder:{', '.join(folders)}:{name}"  # in a key, `/` marks a group's member
+    return f"folder:{', '.join(folders)}:{name}"  # In a key, `/` marks a group's member.
 
 
 def own_name(name: str) -> Person:
@@ -103,9 +106,9 @@ class Alias(Struct, frozen=True):
 class HandedFile(Struct, frozen=True):
     """One file of an attempt, and what became of it."""
 
-    name: str  # as the student named it
+    name: str  # The name that the student gave it.
     data: bytes | None  # None if it could not be read or kept
-    path: str = ""  # in its source
+    path: str = ""  # Its path in its source.
     fate: Fate = "graded"
     reason: Text = NO_TEXT
 
@@ -146,12 +149,12 @@ class Attempt(Struct, frozen=True, kw_only=True):
     dated: str = ""  # the latest date that a zip gave its files, in ISO 8601; "" if none did
     named: str = ""  # the key of the person whose files these were in their source
     whole: str = ""  # the digest of all its files; "" if version 0.2.0 stored it
-    digest: str  # of the names and bytes of the files to grade
+    digest: str  # The digest of the names and bytes of the files to grade.
     held: Text = NO_TEXT  # why these files must not be graded as they are
-    pending: bool = True  # no result yet
-    version: str = ""  # of the task that gave the result
-    variant: bool = False  # graded on the student's own numbers
-    basis: str = ""  # changes with all that the result depends on, the files apart
+    pending: bool = True  # It has no result yet.
+    version: str = ""  # The version of the task that gave the result.
+    variant: bool = False  # It was graded on the student's own numbers.
+    basis: str = ""  # It changes with all that the result depends on, except the files.
     score: float | None = None
     max_score: float = 0
     exercises: tuple[ExerciseSummary, ...] = ()
@@ -192,20 +195,20 @@ class Review(Struct, frozen=True, kw_only=True):
     criteria: tuple[GroupResult, ...] = ()
     by: int = FIRST_TEACHER
     about: str = ""  # the `named` of the work that it is about, which it follows to another student
-    keys: tuple[str, ...] = ()  # of the unmatched work that was given to this student
+    keys: tuple[str, ...] = ()  # The keys of the unmatched work that was given to this student.
 
 
 class Rules(Struct, frozen=True, kw_only=True):
     """How a task is set for a class."""
 
-    listed: bool = False  # students see it. A batch's task is not, until the teacher says so.
+    listed: bool = False  # Students see it. A batch's task is not listed until the teacher says so.
     opens: float | None = None
     closes: float | None = None
-    zone: str = ""  # in which its dates are typed and shown; by default the teacher's
-    limit: int | None = None  # of attempts
+    zone: str = ""  # The time zone of its dates. By default, it is the teacher's.
+    limit: int | None = None  # The most attempts that a student has.
     feedback: Level = "full"  # "none" lasts until closing
     reveal: bool = False
-    variants: bool = False  # each student has their own numbers
+    variants: bool = False  # Each student has their own numbers.
 
 
 class Marking(Struct, frozen=True, kw_only=True):

@@ -47,7 +47,7 @@ class RosterLine(Struct, frozen=True):
     lms: str = ""
     lms_id: str = ""
     group: str = ""
-    row: int = 0  # tells it from the other lines: its index in `read_sheet`'s rows
+    row: int = 0  # Its index in `read_sheet`'s rows, which tells it from the other lines.
 
 
 def label(cell: str) -> str:

@@ -21,9 +21,10 @@ from msgspec import Struct
 from grader.course.records import Task
 
 RUN = 12
-LEAST_SHARED = 50  # fingerprints: about six lines
-LEAST_SHARE = 0.6  # of the unusual code of whoever has less
-CLUSTER_SHARE = 0.85  # of all the code of whoever has more: honest students share idioms too
+LEAST_SHARED = 50  # Two files must share this many fingerprints, which is about six lines.
+LEAST_SHARE = 0.6  # They must also share this much of the unusual code of the file that has less.
+# A cluster shares this much of the longer file, since honest students share idioms too.
+CLUSTER_SHARE = 0.85
 LEAST_CLUSTER = 3
 MOST_HOLDERS = 12
 
@@ -38,8 +39,8 @@ class Resemblance(Struct, frozen=True):
     """A pair, or a cluster."""
 
     files: tuple[int, ...]  # indices in the texts
-    share: float  # in a cluster, that of the file which is furthest from the first
-    shared: frozenset[int]  # fingerprints
+    share: float  # In a cluster, it is the share of the file that is furthest from the first.
+    shared: frozenset[int]  # How many fingerprints they share.
 
 
 class Fingerprints:

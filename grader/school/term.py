@@ -27,7 +27,7 @@ class TermLine(Struct, frozen=True):
 
 class Term:
     def __init__(self, book: Gradebook, class_id: int, course: Course) -> None:
-        with book.exclusive():  # every sheet must have the same students
+        with book.exclusive():  # Every sheet must have the same students.
             ids, students = book.tasks(class_id), book.students(class_id)
             self.weights = {id: book.weight(class_id, id) for id in ids}
             self.sheets = [

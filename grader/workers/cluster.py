@@ -46,7 +46,7 @@ class Cluster:
         return executor
 
     def close(self, courses: list[CourseKey], *, now: bool) -> None:
-        if not now:  # else a worker would first have to finish its call
-            with suppress(Exception):  # the marks are stored, whatever became of the cluster
+        if not now:  # Otherwise a worker would first have to finish its call.
+            with suppress(Exception):  # The marks are stored, whatever became of the cluster.
                 self._client.run(release, courses)
         self._client.close()

@@ -29,7 +29,7 @@ class Turn(NamedTuple):
 class RunTurn(NamedTuple):
     student_id: int
     action: Callable[[], Any]
-    future: Future[Any]  # for what the action returns
+    future: Future[Any]  # It gets what the action returns.
     lane: Lane
 
 
@@ -38,9 +38,10 @@ class Turns:
         self._all_but_one = max(1, workers - 1)
         self._share = max(1, workers // 3)
         self._changed = threading.Condition()
-        self._waiting: dict[int, deque[int]] = {}  # by student, next in turn first
+        # Each student's turns. The student who is next comes first.
+        self._waiting: dict[int, deque[int]] = {}
         self._bulk: deque[Turn] = deque()
-        self._runs: dict[int, RunTurn] = {}  # by student, next in turn first
+        self._runs: dict[int, RunTurn] = {}  # Each student's run, in the same order.
         self._running_code: set[int] = set()  # students whose run has started
         self._busy: set[int] = set()
         self._slow: set[int] = set()
@@ -117,7 +118,8 @@ class Turns:
             if turn.lane != "bulk":
                 self._busy.remove(turn.student_id)
                 (self._slow.add if slow else self._slow.discard)(turn.student_id)
-                if rest := self._waiting.pop(turn.student_id):  # to the back of the line
+                # The student goes to the back of the line.
+                if rest := self._waiting.pop(turn.student_id):
                     self._waiting[turn.student_id] = rest
             done = self._done.pop(turn.attempt_id)
             self._changed.notify_all()

@@ -11,7 +11,7 @@ from grader.api import Grader
 from grader.core.i18n import NO_TEXT
 from grader.sandbox.interface import Budget, Overloaded, Process, Sandbox, Stopped
 
-SECONDS = 0.1  # of one exchange
+SECONDS = 0.1  # The time that one exchange may take.
 
 
 @contextmanager
@@ -42,7 +42,7 @@ class Hurried:
 class _Process:
     def __init__(self, process: Process, owner: Hurried) -> None:
         self._process, self._owner = process, owner
-        self._begun = False  # the first exchange is the grader's own set-up
+        self._begun = False  # The first exchange is the grader's own set-up.
 
     def exchange(self, request: bytes, budget: Budget) -> bytes:
         begun, self._begun = self._begun, True

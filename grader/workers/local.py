@@ -35,7 +35,7 @@ class Processes:
             made = futures.ProcessPoolExecutor(1, self._context, _tie_to_parent, (self._lifeline,))
             self._executors.append(made)
             with _ctrl_c_blocked():
-                made.submit(int)  # starts the process
+                made.submit(int)  # This starts the process.
         return made
 
     def close(self, courses: object, *, now: bool) -> None:
@@ -88,6 +88,6 @@ def _tie_to_parent(lifeline: Any) -> None:
             os._exit(1)
 
     collect_garbage_rarely()
-    os.dup2(2, 1)  # what authors' code prints must not enter a report on standard output
+    os.dup2(2, 1)  # What authors' code prints must not enter a report on standard output.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

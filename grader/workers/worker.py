@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 _ = Catalogue("workers")
 
-MAX_COURSES = 8  # past this, the Grader that was used longest ago is closed
+MAX_COURSES = 8  # Past this, the Grader that was used longest ago is closed.
 
 
 class CourseKey(NamedTuple):
-    digest: str  # of the course's snapshot
+    digest: str  # The digest of the course's snapshot.
     sandbox: str | None
     engine: str = VERSION
 
@@ -31,8 +31,8 @@ class UnknownCourse(Exception):
     """The call must be sent again, with its course."""
 
 
-_graders: dict[CourseKey, "Grader"] = {}  # the one that was used last comes last
-_lock = threading.Lock()  # a cluster's worker may have several threads, and a Grader serves one
+_graders: dict[CourseKey, "Grader"] = {}  # The one that was used last comes last.
+_lock = threading.Lock()  # A cluster's worker may have several threads, and a Grader serves one.
 
 
 def work(key: CourseKey, course: bytes | None, function: Callable[..., Any], *args: Any) -> Any:

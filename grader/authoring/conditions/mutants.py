@@ -12,8 +12,8 @@ from grader.python.mutation import Mutant
 _ = Catalogue("authoring")
 
 # These limits are for exercises made by `grader import`.
-MOST_REMARKED = 2  # surviving mutants that are named
-MOST_SLOW = 6  # mutants that are tried, if each needs pytest or may run for seconds
+MOST_REMARKED = 2  # At most this many surviving mutants are named.
+MOST_SLOW = 6  # Only this many mutants are tried, if each needs pytest or may run for seconds.
 
 
 def survivors(verifier: Verifier) -> Iterator[Problem]:

@@ -23,7 +23,7 @@ class Checks(Struct):
     groups: dict[str, Keys] = {}
     examples: list[Keys] = []
     stated: list[Keys] = []  # every plain call, with the result that the teacher gave it
-    files: Files = {}  # by their path from the YAML file
+    files: Files = {}  # The keys are paths, relative to the YAML file.
     shown: list[str] = []  # Students saw these tests, and would not find them anywhere else.
 
 

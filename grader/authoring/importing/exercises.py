@@ -34,7 +34,7 @@ from grader.sandbox.interface import Unavailable
 
 _ = Catalogue("authoring")
 
-SLOW_SECONDS = 10  # for work that is done as the file loads, or by a library
+SLOW_SECONDS = 10  # The time limit where a library works, or the file works as it loads.
 _GROUP = ("title", "points", "hint", "public", "hidden", "generate", "tests", "beside")
 
 

@@ -23,11 +23,11 @@ class Instruction(Struct, eq=False):
     binds: frozenset[str]
     reads: frozenset[str]
     changes: frozenset[str]
-    is_guarded: bool  # under `if __name__ == "__main__":`
+    is_guarded: bool  # It is under `if __name__ == "__main__":`.
     is_work: bool = False  # A student has to write it.
     is_test: bool = False
     is_seen: bool = True  # Students have it in their file.
-    part: object = None  # of the material
+    part: object = None  # The part of the material that it comes from.
 
     @property
     def is_import(self) -> bool:

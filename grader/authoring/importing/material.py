@@ -25,7 +25,7 @@ class Given(Struct, eq=False):
 
 
 class AnswerCell(Struct, eq=False):
-    code: str  # the teacher's
+    code: str  # The teacher's own code.
     starter: str  # what students get in its place
     name: str = ""
     cell: str | Keys = ""  # the YAML key that finds it in a student's notebook

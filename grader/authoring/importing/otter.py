@@ -31,7 +31,8 @@ _BOUNDARY = re.compile(
 )
 _OLDER_QUESTION = re.compile(r"```\s*BEGIN QUESTION(.*?)```", re.DOTALL)
 _OLDER_TEST = re.compile(r"\W*#\s*(?:hidden\s*|begin\s*)?test\b", re.IGNORECASE)
-_FENCED = re.compile(r"\s*```otter\n(.*)\n```\s*", re.DOTALL)  # for editors without raw cells
+# Otter's other way to write a raw cell, for editors that have none.
+_FENCED = re.compile(r"\s*```otter\n(.*)\n```\s*", re.DOTALL)
 _IGNORED_CELL = re.compile(r"##\s*ignore\s*##", re.IGNORECASE)
 _TEST_CONFIG = re.compile(
     r"\A\s*(?:\"{3}|'{3})\s*#\s*BEGIN TEST CONFIG(.*?)\n(?:\"{3}|'{3});?\s*#\s*END TEST CONFIG",
@@ -77,7 +78,8 @@ def _in_blocks(cells: list[NotebookCell]) -> Iterator[NotebookCell]:
 def read(path: Path, cells: list[NotebookCell]) -> Material:
     material, block, seed = Material(path), "", None
     config: dict[str, Any] = {}
-    blocks: dict[str, list[NotebookCell]] | None = None  # of the question that is open
+    # The cells of the question being read, by block.
+    blocks: dict[str, list[NotebookCell]] | None = None
     for cell in _in_blocks(cells):
         boundary, text = _boundary(cell)
         if boundary == "begin question":

@@ -57,7 +57,7 @@ class Outline:
         """`failed` has the tests that the teacher's own answers did not pass when run."""
         self.material, self._failed = material, failed
         self._everything = repr(material.parts)
-        self.steps: dict[object, list[Instruction]] = {}  # by part
+        self.steps: dict[object, list[Instruction]] = {}  # The steps of each part.
         self.start: dict[object, int] = {}  # the rank of each part's first step
         every: list[Instruction] = []
         for part in material.parts:

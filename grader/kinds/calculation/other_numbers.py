@@ -80,7 +80,7 @@ def _fits_own_numbers(task: Task, written: Mapping[str, str], student: str) -> b
         if not (suspects and student and (secret := existing_secret())):
             return False
         own = personalise(task, student, secret).exercises
-    except GraderError:  # a faulty exercise has given nobody their own numbers
+    except GraderError:  # Nobody can have got their own numbers from a faulty exercise.
         return False
     return any(_mostly_right(e, written) for e in own if e.id in suspects)
 
@@ -191,7 +191,8 @@ def _literals(name: str, statements: Sequence[Statement]) -> Iterator[object]:
 def _stated(name: str, source: str) -> list[object]:
     found = []
     with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError, OverflowError):
-        for node in ast.parse(source).body:  # constants may have been joined
+        # The reader may have joined several constants into one statement.
+        for node in ast.parse(source).body:
             if isinstance(node, ast.Assign) and name in map(ast.unparse, node.targets):
                 found.append(ast.literal_eval(node.value))
     return found

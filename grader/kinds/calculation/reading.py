@@ -16,9 +16,9 @@ from grader.kinds.calculation.records import AnswerKind
 from grader.sandbox.guest.wire import Opaque
 
 Value = float | str | tuple[str, ...]
-Spellings = Mapping[str, str]  # a label's key -> the label as the author spells it
+Spellings = Mapping[str, str]  # For each `label_key`, the label as the author spells it.
 
-MAX_LENGTH = 1000  # of a text or a list
+MAX_LENGTH = 1000  # The most characters in a text, or items in a list.
 _LARGEST = 1e300
 _WRAPPING = "'\"`‘’“”«»()[]{}"
 _AROUND_A_NUMBER = _WRAPPING.replace("()", "")
@@ -36,7 +36,7 @@ _OPERATIONS: dict[type, Callable[[float, float], float]] = {
 }
 # Spaces may surround a sign or a comma, or group digits by three; `1 2` is not twelve.
 _SPACING = re.compile(r"(?<![0-9])\s|\s(?![0-9])|\s(?=[0-9]{3}(?![0-9]))")
-_DOTS = re.compile(r"\.\.\.|…")  # often left over from the stub
+_DOTS = re.compile(r"\.\.\.|…")  # These are often left over from the stub.
 _EQUALS = re.compile("[=≈≃~]")
 _SEPARATOR = re.compile(r"[-=]+>|<=|[,;<>≤→\n]")
 # In `3 -1`, unlike `3-1` or `3 - 1`, the dash is a minus sign.

@@ -20,10 +20,10 @@ class Blank(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True, kw_only=True):
-    id: str  # also the name of the reference's function that works it out
+    id: str  # It is also the name of the reference's function that works the step out.
     title: Text
-    points: float  # shared equally between its answers
-    kind: AnswerKind  # of all its answers
+    points: float  # Its answers share them equally.
+    kind: AnswerKind  # All its answers are of this kind.
     answers: tuple[Blank, ...]
     hint: Text = NO_TEXT
     decimals: int | None = None

@@ -15,8 +15,9 @@ from grader.kinds.calculation.records import Step, calculation_of
 
 _ = Catalogue("calculation")
 
-AnswerValues = dict[str, Value]  # by name
-_Functions = dict[str, tuple[Callable[..., Any], tuple[str, ...]]]  # each with its parameters
+AnswerValues = dict[str, Value]  # The keys are the answers' names.
+# Each function, with its parameters.
+_Functions = dict[str, tuple[Callable[..., Any], tuple[str, ...]]]
 
 
 @lru_cache(maxsize=256)
@@ -38,10 +39,10 @@ class Working:
         # Unpickling is the quickest deep copy: a function may sort its table in place.
         self.given = {name: pickle.dumps(value) for name, value in exercise.given.items()}
         self.spellings = dict(_spellings(exercise.given))
-        self.labels = frozenset(self.spellings.values())  # those that the given data holds
+        self.labels = frozenset(self.spellings.values())  # The labels that the given data holds.
         self.returned: dict[str, Any] = {}  # each answer just as the solution gave it
-        self.ways: dict[str, list[AnswerValues]] = {}  # by step, each valid way of answering it
-        self.answers: AnswerValues = {}  # the first of those, for all the steps
+        self.ways: dict[str, list[AnswerValues]] = {}  # Each valid way of answering each step.
+        self.answers: AnswerValues = {}  # The answers that the first way gives, for all the steps.
         try:
             self.functions = _functions(self.solutions, tuple(self.steps))
             for step in self.steps.values():
@@ -55,7 +56,7 @@ class Working:
         """What a step comes to from a student's earlier values, if they lead anywhere."""
         try:
             return [self._read(step, result) for result in self._call(step, earlier)]
-        except Exception:  # the author's function need not cope with every wrong value
+        except Exception:  # The author's function need not cope with every wrong value.
             return []
 
     def inputs(self, step: Step) -> list[str]:

@@ -22,7 +22,8 @@ _MAX_READINGS = 720
 class MarkedStep(Struct, frozen=True):
     step: Step
     right: frozenset[str]
-    followed: frozenset[str] = frozenset()  # not right, but right for the earlier values
+    # Answers that are wrong, but follow from the student's earlier values.
+    followed: frozenset[str] = frozenset()
     mistake: Mistake | None = None
     too_rounded: bool = False
 
@@ -110,7 +111,7 @@ class _Marker:
                 gaps | {n: v for n, v in own.items() if mistake or _fits(step, v, gaps[n])}
             )
         if len(earned) < len(step.answers):
-            bases += derived  # the next step may skip this one, and go back to earlier values
+            bases += derived  # The next step may skip this one, and go back to earlier values.
         self.bases[step.id] = _distinct(bases)
         return MarkedStep(step, earned & right, earned - right, mistake, too_rounded)
 

@@ -18,7 +18,7 @@ from grader.kinds.calculation.steps import agrees, constant_names, mark_steps
 
 _ = Catalogue("calculation")
 
-GAP = 20  # tolerances between two numbers of a step, at least
+GAP = 20  # Two numbers of one step must be at least this many tolerances apart.
 _MAX_DRAWS = 2000
 
 

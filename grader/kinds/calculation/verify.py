@@ -22,7 +22,7 @@ from grader.reports.show import show
 
 _ = Catalogue("authoring")
 
-MAX_LINES = 200_000  # run by a mutant, before it is taken to loop
+MAX_LINES = 200_000  # A mutant that runs more lines is taken to loop.
 
 
 class CalculationVerifier(Verifier):

@@ -7,7 +7,7 @@ from grader.core.encoding import decode
 from grader.course.project import with_imports_from_files
 from grader.course.records import Course, Example, Exercise, Task
 
-MOST_DRAWN = 5  # generated inputs of one group, the smallest first
+MOST_DRAWN = 5  # Students get this many generated inputs of a public group, the smallest ones.
 
 
 def public_tests(exercise: Exercise) -> dict[str, str]:

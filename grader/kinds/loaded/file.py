@@ -15,7 +15,7 @@ from grader.sandbox.guest import wire
 from grader.sandbox.interface import Budget, Stopped
 from grader.sandbox.session import STATEMENT_SECONDS, Code, Session, order, pickled
 
-_stub_comments: dict[str, set[str]] = {}  # by the version of a task
+_stub_comments: dict[str, set[str]] = {}  # The keys are tasks' versions.
 
 
 class LoadedFile:

@@ -25,8 +25,8 @@ from grader.reports.wording import quoted
 
 _ = Catalogue("manual")
 
-MAX_CHARACTERS = 50_000  # shown of one text
-MAX_IMAGE_BYTES = 5_000_000  # shown for one answer, all its images together
+MAX_CHARACTERS = 50_000  # The most characters of one text that are shown.
+MAX_IMAGE_BYTES = 5_000_000  # The most bytes of images that are shown for one answer.
 _NEXT = re.compile(r"# ---|(?:def|class|import|from|if|for|assert) |\w+ *=|\w+\(")
 _IMAGES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
 

@@ -20,7 +20,7 @@ from grader.kinds.program.values import values_of
 
 _ = Catalogue("program")
 
-MOST_VALUES = 1000  # in one series
+MOST_VALUES = 1000  # The most values in one series.
 _RANGE = re.compile(r"(\d{1,9})(?: *- *(\d{1,9}))?")
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
 

@@ -20,7 +20,7 @@ _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "�
 
 class Picked(Struct, frozen=True):
     given: tuple[Option, ...] = ()
-    unknown: tuple[str, ...] = ()  # what stands for no option
+    unknown: tuple[str, ...] = ()  # What the student wrote that matches no option.
 
     @property
     def is_blank(self) -> bool:

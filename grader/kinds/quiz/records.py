@@ -26,7 +26,7 @@ class Option(Struct, frozen=True):
     text: Text
     is_right: bool
     hint: Text
-    was: tuple[str, ...]  # earlier wordings
+    was: tuple[str, ...]  # The option's earlier wordings.
 
     @property
     def key(self) -> str:
@@ -44,7 +44,7 @@ class Item(Struct, frozen=True, kw_only=True):
     ask: Text
     points: float
     hint: Text
-    options: tuple[Option, ...]  # in the order in which they are shown
+    options: tuple[Option, ...]  # They are shown in this order.
     is_short: bool
     several: bool
     shuffle: bool

@@ -21,7 +21,7 @@ class Request(Struct, frozen=True, kw_only=True):
     call: str = ""
     # A run that needs one more line of input ends there, and is asked for again with that line.
     typed: tuple[str, ...] = ()
-    seed: int = 0  # of `random`: the same seed and the same lines give the same run
+    seed: int = 0  # The seed of `random`. The same seed and the same lines give the same run.
     traced: bool = False
 
 
@@ -63,7 +63,7 @@ class Message(Struct, frozen=True):
 
 
 class Output(Struct, frozen=True, array_like=True):
-    kind: Literal["printed", "typed", "value", "figure"]  # a figure is a PNG image, in base 64
+    kind: Literal["printed", "typed", "value", "figure"]  # A figure is a PNG image, in base 64.
     text: str
 
 
@@ -85,7 +85,7 @@ class Tried(Struct, frozen=True):
     passed: bool
     shown: Failure
     messages: tuple[Message, ...] = ()
-    unsure: bool = False  # it did not pass, but grading may accept this other answer
+    unsure: bool = False  # It did not pass, but grading may accept this other answer.
 
 
 class QueryResult(Struct, frozen=True):

@@ -29,7 +29,7 @@ _ = Catalogue("running")
 MAX_PRINTED = 20_000  # characters
 MAX_STEPS = 1000
 MAX_FIGURES = 6
-MAX_BYTES = 3_000_000  # of all that the sandbox says in one run
+MAX_BYTES = 3_000_000  # The most that the sandbox may send in one run.
 MAX_EVENTS = 4000
 _BASE_64 = re.compile(r"[A-Za-z0-9+/=]+")
 # A terminal's codes for colours and for the cursor, and its bell.

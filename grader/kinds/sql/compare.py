@@ -20,7 +20,7 @@ from grader.kinds.sql.show import row_text
 _ = Catalogue("sql")
 
 RELATIVE = 1e-9  # Sums of decimal numbers depend on the order of their terms.
-MAX_ARRANGEMENTS = 720  # of columns that hold the same values
+MAX_ARRANGEMENTS = 720  # At most this many orders are tried for columns that hold the same values.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]{1,18}\.[0-9]+")
 

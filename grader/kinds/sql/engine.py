@@ -8,8 +8,8 @@ from grader.kinds.sql.records import Error, Reply
 from grader.sandbox.interface import Budget, Sandbox, Stopped
 from grader.sandbox.session import Code, Session, order
 
-MAX_ROWS = 100_000  # in one table or result
-MAX_STEPS = 1_000_000_000  # of SQLite's instructions, for the author's solutions
+MAX_ROWS = 100_000  # The most rows in one table or result.
+MAX_STEPS = 1_000_000_000  # The most instructions that SQLite may run for an author's solution.
 # Slow SQL is stopped by its count of steps, which no load changes. The clock is for the few steps
 # that take long.
 SECONDS = 20.0

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 STEP = 10_000  # SQLite's instructions between two counts
-MAX_VALUE = 5_000_000  # bytes in one text or blob
+MAX_VALUE = 5_000_000  # The most bytes in one text or blob.
 REVERSED = "reverse_unordered_selects"  # the pragma that makes SQLite read its tables backwards
 _PRAGMAS_OF_A_DUMP = ("table_info", "foreign_key_list", "index_list", "index_info")
 _ACTIONS_REFUSED = (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_CREATE_VTABLE)

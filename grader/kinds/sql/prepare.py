@@ -15,13 +15,14 @@ from grader.sandbox.interface import Sandbox
 
 _ = Catalogue("sql")
 
-FEWEST_STEPS = 20_000_000  # that a student's SQL may take
-MARGIN = 200  # times the reference's steps: a right query may be much slower than ours
+FEWEST_STEPS = 20_000_000  # A student's SQL may always take this many steps.
+# It may take this many times the reference's steps, since a right query can be much slower.
+MARGIN = 200
 SPARE_ROWS = 1000
 
 
 class PreparedSql(Struct, frozen=True):
-    expected: tuple[Expected, ...]  # on each database
+    expected: tuple[Expected, ...]  # The reference's answer on each database.
     mistakes: tuple[tuple[str, tuple[Expected, ...]], ...]  # each wrong solution, with its id
     steps: int  # limits for a student's SQL
     rows: int

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.kinds.sql.records import SqlRow, SqlValue, StoredTable
 
-LONGEST = 40  # characters of one value
+LONGEST = 40  # The most characters of one value that are shown.
 
 
 def cell(value: SqlValue) -> str:

@@ -20,14 +20,14 @@ _CHANGES = {"INSERT", "UPDATE", "DELETE"}
 
 
 class Token(Struct, frozen=True):
-    word: str  # in capitals
+    word: str  # It is in capitals.
     start: int
     end: int
-    depth: int  # in brackets
+    depth: int  # How many brackets are open around it.
 
 
 class SqlStatement(Struct, frozen=True):
-    text: str  # without its comments and its semicolon
+    text: str  # Its comments and its semicolon are left out.
     line: int
 
 

@@ -11,13 +11,13 @@ from grader.kinds.tests.reading import Suite
 from grader.sandbox.interface import Budget, Sandbox, Stopped
 from grader.sandbox.session import Code, Raised, Session, order, parse
 
-ENDLESS = b"endless"  # as in `guest.py`
-MAX_CALLS = 2000  # in one run of a suite
-MAX_BYTES = 4 << 20  # of those calls together
-MAX_LINES = 2_000_000  # that a right solution may run for them
+ENDLESS = b"endless"  # `guest.py` has the same value.
+MAX_CALLS = 2000  # The most calls in one run of a suite.
+MAX_BYTES = 4 << 20  # The most bytes in those calls together.
+MAX_LINES = 2_000_000  # The most lines that a right solution may run for those calls.
 MARGIN = 20  # A wrong one never ends if it runs this many times more lines than the reference.
 FEWEST_LINES = 50_000
-TEST_SECONDS = 3.0  # for the tests' own code, in one run
+TEST_SECONDS = 3.0  # The time for the tests' own code, in one run.
 SOLUTION_SECONDS = 10.0
 
 # From the tests' process: a call or the end, how many answers sent ahead it has used, and data.
@@ -29,8 +29,8 @@ class Ran(Struct, frozen=True):
 
     calls: list[bytes]
     answers: list[bytes]
-    lines: int  # that the solution ran
-    raised: Raised | None = None  # by the first test that failed
+    lines: int  # How many lines the solution ran.
+    raised: Raised | None = None  # The exception of the first test that failed.
     stopped: str = ""  # a reason of `Stopped`, "calls" or "endless"
 
     @property
@@ -42,7 +42,8 @@ class Bench:
     def __init__(self, exercise: Exercise, suite: Suite, sandbox: Sandbox) -> None:
         self.exercise, self.suite, self.sandbox = exercise, suite, sandbox
         self.solutions = Session(sandbox, Code(statements=(), files=exercise.files))
-        self._verdicts: dict[tuple[bytes, ...], bool] = {}  # by answers to the reference's calls
+        # The keys are a solution's answers to the reference's calls.
+        self._verdicts: dict[tuple[bytes, ...], bool] = {}
 
     def close(self) -> None:
         self.solutions.close()

@@ -13,7 +13,7 @@ from grader.sandbox.interface import verdict_of
 
 _ = Catalogue("tests")
 
-FAILURES = ("AssertionError", "Failed")  # pytest raises the second
+FAILURES = ("AssertionError", "Failed")  # pytest raises the second one.
 
 _SHORT = Repr()
 _SHORT.maxlist = _SHORT.maxtuple = 12

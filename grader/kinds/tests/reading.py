@@ -16,7 +16,7 @@ _ = Catalogue("tests")
 
 class Suite(Struct, frozen=True):
     source: str
-    functions: tuple[str, ...]  # those whose calls go to a solution
+    functions: tuple[str, ...]  # The functions whose calls go to a solution.
     # The line and column of each statement that is left out: the student's own version of one of
     # those, a pause, or a call that starts pytest.
     skipped: tuple[tuple[int, int], ...]

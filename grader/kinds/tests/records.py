@@ -7,7 +7,7 @@ from grader.course.records import Mistake, Solution
 
 
 class TestsDetails(Struct, frozen=True, kw_only=True):
-    functions: dict[str, str]  # by name: its `def` line and its docstring
+    functions: dict[str, str]  # Each function's `def` line and docstring.
     right: tuple[Solution, ...]  # `solutions/ID.py`, then its alternatives
     mistakes: tuple[Mistake, ...]
     with_mutants: bool

@@ -48,8 +48,9 @@ class Verifier:
         self.grader, self.course, self.task = grader, grader.course, task
         self.exercise = task.exercises[-1]
         self.parts = python_parts(task)
-        self.graded: dict[tuple[Solution, str], ExerciseResult] = {}  # by solution and student
-        self.file = f"{self.exercise.module or task.id}.py"  # the one that a solution goes in
+        # The keys are a solution and a student.
+        self.graded: dict[tuple[Solution, str], ExerciseResult] = {}
+        self.file = f"{self.exercise.module or task.id}.py"  # The file that a solution goes in.
 
     def hand_in(self, source: str, student: str = "", others: Sequence[File] = ()) -> Result:
         """Grade a file as a student's. With `student`, on their own numbers."""

@@ -16,7 +16,8 @@ from grader.kinds import kind_of, python_parts
 from grader.python import File
 from grader.python.renaming import rename
 
-Renamed = dict[str, dict[str, str]]  # by module: the new name of each name that had to change
+# For each module, the new name of each name that had to change.
+Renamed = dict[str, dict[str, str]]
 
 SELF_CHECK = 'if __name__ == "__main__":  # grader: self-check'
 
@@ -24,7 +25,8 @@ SELF_CHECK = 'if __name__ == "__main__":  # grader: self-check'
 def joined_solutions(task: Task, solution: Solution | None = None) -> str:
     """The task's references, with `solution` in place of the last exercise's."""
     last = task.exercises[-1]
-    files: dict[str, tuple[str, tuple[str, ...]]] = {}  # by module: its code, and what is asked
+    # Each module's code, and the names that are asked of it.
+    files: dict[str, tuple[str, tuple[str, ...]]] = {}
     typed = ""  # Answers that are not code skip `ast.unparse`, which would change their layout.
     for exercise in task.everything:
         if exercise.variables and not exercise.reference.path:
@@ -119,7 +121,7 @@ class _DropImports(ast.NodeTransformer):
     def __init__(self, renamed: Renamed) -> None:
         self.renamed = renamed
         self.names: dict[str, str] = {}  # each imported name, with its name in the joined file
-        self.modules: Renamed = {}  # by the name that `import OTHER as name` gives
+        self.modules: Renamed = {}  # The keys are the names that `import OTHER as name` gives.
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
         if (theirs := self.renamed.get(node.module or "")) is None:

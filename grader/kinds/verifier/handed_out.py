@@ -12,7 +12,7 @@ from grader.kinds.verifier.filled_stub import SELF_CHECK, without_starters
 from grader.reports import stub_files
 
 MOST = 0.7  # With this share of a function's text, a student could guess the rest.
-FEWEST_WORDS = 4  # anything shorter may be there by chance
+FEWEST_WORDS = 4  # Anything shorter may be there by chance.
 _WORD = re.compile(r"\d+(?:\.\d+)?|\w+|[^\w\s'\"`#]")
 _MARKUP = re.compile(r"<(style|script)\b.*?</\1>|<[^>]*>", re.DOTALL)
 

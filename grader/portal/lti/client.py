@@ -30,7 +30,7 @@ _ = Catalogue("portal")
 
 TIMEOUT_SECONDS = 10
 MOST_BYTES = 10_000_000
-MOST_PAGES = 100  # of a class list
+MOST_PAGES = 100  # The most pages of a class list that are read.
 
 T = TypeVar("T")
 
@@ -136,7 +136,8 @@ class Services:
 
     def __init__(self, book: Gradebook) -> None:
         self.book = book
-        self._tokens: dict[tuple[Platform, str], tuple[str, float]] = {}  # each with its end
+        # Each token, with the time when it expires.
+        self._tokens: dict[tuple[Platform, str], tuple[str, float]] = {}
 
     def members(self, platform: Platform, url: str) -> list[Member]:
         headers = {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}
@@ -157,7 +158,8 @@ class Services:
         else:
             score |= {"activityProgress": "Completed", "gradingProgress": "FullyGraded"}
             score |= {"scoreGiven": mark.mark, "scoreMaximum": mark.out_of}
-        if mark.handed:  # or else a mark that is sent after the closing date counts as late work
+        # Without this date, a mark that is sent after the closing date counts as late work.
+        if mark.handed:
             score["submission"] = {"submittedAt": _instant(mark.handed)}
         path, separator, query = column.partition("?")
         url = f"{path.rstrip('/')}/scores{separator}{query}"
@@ -182,7 +184,7 @@ class Services:
             try:
                 return send(token)
             except PlatformError as error:
-                if error.answered != 401:  # a platform may revoke a token before its end
+                if error.answered != 401:  # A platform may revoke a token before it expires.
                     raise
         return send(self._new_token(platform, scope))
 

@@ -31,8 +31,9 @@ _ = Catalogue("portal")
 
 LOGIN_SECONDS = 600
 KEYS_SECONDS = 600  # how long a key that the platform has withdrawn may still be trusted
-FETCHES_A_MINUTE = 10  # of one platform's keys, since a stranger can name unknown keys at will
-CLOCK_SECONDS = 60  # by which the platform's clock may differ from ours
+# The most fetches of one platform's keys. A stranger can name unknown keys at will.
+FETCHES_A_MINUTE = 10
+CLOCK_SECONDS = 60  # The platform's clock may differ from ours by this much.
 
 
 def refused(reason: Text) -> Refusal:
@@ -49,7 +50,7 @@ class Logins:
         self._secret = secrets.token_bytes()
         self._keys = _Keys()
         self._lock = threading.Lock()
-        self._used: dict[str, int] = {}  # each state, with its end
+        self._used: dict[str, int] = {}  # Each state that was used, with the time when it expires.
 
     def platform(self, issuer: str, client_id: str) -> Platform:
         """A login need not give the client id, if its issuer has only one."""

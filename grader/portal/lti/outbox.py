@@ -24,10 +24,12 @@ if TYPE_CHECKING:
     from grader.portal.site import Site
 
 TICK_SECONDS = 1.0
-SWEEP_SECONDS = 600  # for changes that the portal did not make: by a command, or in the course
-LOOKS_A_TICK = 5  # at activities that have not changed. A whole school's at once slows every page.
+# All activities are looked at this often, since a command or the course may change marks.
+SWEEP_SECONDS = 600
+# How many unchanged activities one tick looks at. A whole school's would slow every page.
+LOOKS_A_TICK = 5
 LONGEST_WAIT = 3600
-AT_A_TIME = 50  # marks of one activity, before the others have their turn
+AT_A_TIME = 50  # This many marks of one activity are sent before the others have their turn.
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +79,7 @@ class Outbox:
 
     def __init__(self, site: "Site", services: Services) -> None:
         self.site, self.book, self.services = site, site.book, services
-        self._next_look: dict[int, float] = {}  # by activity
+        self._next_look: dict[int, float] = {}  # The keys are activities.
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -110,7 +112,7 @@ class Outbox:
         while not self._closed.wait(TICK_SECONDS):
             try:
                 self._round()
-            except Exception as error:  # the disk is full, say
+            except Exception as error:  # The disk may be full, for example.
                 log.error("Marks for the LMS are kept, and will be sent later: %r", error)
                 self._closed.wait(60)
                 self.look_again()
@@ -123,7 +125,7 @@ class Outbox:
             is_due = place < LOOKS_A_TICK and next_look.get(activity.id, 0) <= time.time()
             if is_due or activity.class_id in changed:
                 next_look[activity.id] = self._serve(activity, down)
-                time.sleep(0.002)  # lets a page that waits for the gradebook have it
+                time.sleep(0.002)  # This lets a page that is waiting for the gradebook have it.
 
     def _serve(self, activity: Activity, down: dict[int, Text]) -> float:
         """Gives the time at which to look at it again, if nothing changes."""

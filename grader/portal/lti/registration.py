@@ -91,7 +91,7 @@ def register(book: Gradebook, key: str, url: str, token: str, tool: ToolUrls) ->
         audience=its.authorization_server or "",
     )
     with book.write():
-        invited(book, key)  # again: it may have been used or withdrawn meanwhile
+        invited(book, key)  # The invitation may have been used or withdrawn meanwhile.
         save(book, platform)
     return platform
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 ALGORITHM = "RS256"
 _SETTING = "lti key"
-_SECONDS = 300  # for which a message of ours is valid
+_SECONDS = 300  # A message of ours is valid for this long.
 
 
 def public_keys(book: Gradebook) -> dict[str, Any]:

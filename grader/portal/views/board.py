@@ -55,7 +55,8 @@ def hide_or_show_names(visit: Visit) -> Response:
 
 def _now(visit: Visit, assignment: Assignment) -> dict[str, Any]:
     site = visit.site
-    revision = _revision(visit, assignment)  # first, so that a change meanwhile is not missed
+    # It is read first, so that a change meanwhile is not missed.
+    revision = _revision(visit, assignment)
     sheet = site.sheet(assignment)
     attempts = [attempt for own in sheet.attempts.values() for attempt in own]
     due = site.graders.grading(assignment).due(assignment.class_id, attempts)

@@ -46,7 +46,7 @@ def create(visit: Visit, group: Class) -> Response:
         twins = (
             c for c in book.compositions(group.id) if (c.title, c.exercises) == (title, chosen)
         )
-        if not (made := next(twins, None)):  # a double click must not make two
+        if not (made := next(twins, None)):  # A double click must not make two assignments.
             made = Composition(_new_id(title, course, book.tasks(group.id)), title, chosen)
             book.set_rules(group.id, made.id, Rules(variants=course.task(made).has_variants))
             book.add_composition(group.id, made)

@@ -34,7 +34,7 @@ def enter_page(visit: Visit) -> Response:
 @for_anyone.post("/teacher/enter", again=enter_page, most_bytes=MOST_BYTES)
 def enter(visit: Visit) -> Response:
     site, client = visit.site, visit.request.client
-    key = visit.text("key").rpartition("#")[2].strip()  # the whole link may be pasted
+    key = visit.text("key").rpartition("#")[2].strip()  # The teacher may paste the whole link.
     token = site.accounts.sign_in_teacher(key, client.host if client else "")
     if not site.book.setting("zone") and visit.text("zone") in dates.zones():
         site.book.remember("zone", visit.text("zone"))

@@ -37,7 +37,8 @@ def address(visit: Visit) -> Response:
 def backup(visit: Visit) -> Response:
     size, pieces = transfer.backup(visit.book)
     response = download(time.strftime("gradebook-%Y-%m-%d.sqlite"), pieces)
-    response.headers["Content-Length"] = str(size)  # so that the browser reports a cut download
+    # With the length, the browser can report a download that was cut short.
+    response.headers["Content-Length"] = str(size)
     return response
 
 
@@ -64,6 +65,6 @@ def sign_out(visit: Visit) -> Response:
     visit.book.end_session(visit.session)
     if visit.teacher.is_first:
         visit.site.accounts.retire_teacher_key()
-        with suppress(OSError):  # the terminal may be gone
+        with suppress(OSError):  # The terminal may be gone.
             visit.site.tell_link()
     return visit.signed_in("teacher", "", 0, "/teacher/enter")

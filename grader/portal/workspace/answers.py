@@ -13,8 +13,8 @@ from grader.python.files import base_name
 
 _ = Catalogue("portal")
 
-LONGEST = 50_000  # characters in one field
-MOST_SENT = 1_000_000  # bytes in one request of the page's script
+LONGEST = 50_000  # The most characters in one field.
+MOST_SENT = 1_000_000  # The most bytes in one request of the page's script.
 
 T = TypeVar("T")
 

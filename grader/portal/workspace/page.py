@@ -37,8 +37,8 @@ from grader.school.records import Attempt
 _ = Catalogue("portal")
 
 
-ANSWER = "answer-"  # before the name of each field
-SHOWN = "shown-"  # likewise, for the answer of the last attempt, when the page showed it
+ANSWER = "answer-"  # It starts the name of each field.
+SHOWN = "shown-"  # It starts the name of the last attempt's answer, if the page showed that.
 
 
 @for_students.get(WORK)

@@ -3,7 +3,7 @@
 from grader.core.results import Result
 from grader.kinds.running.records import EditorLine
 
-NEIGHBOURS = 20  # lines on each side
+NEIGHBOURS = 20  # This many lines are looked at on each side.
 
 
 def places_of(

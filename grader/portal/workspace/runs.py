@@ -35,7 +35,7 @@ _ = Catalogue("portal")
 
 
 SHORT_SECONDS = 0.1
-HEAVY_SECONDS = 0.4  # for the short run, if it records steps or may draw a figure
+HEAVY_SECONDS = 0.4  # The time of the short run, if it records steps or may draw a figure.
 LONG_SECONDS = 5.0
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
-MAX_OUTPUT = 100_000  # characters kept; printing more is no error
-GLIMPSE = 1000  # characters kept for the report when no check reads the output
+MAX_OUTPUT = 100_000  # This many characters are kept. Printing more is no error.
+GLIMPSE = 1000  # Only this many are kept, for the report, when no check reads the output.
 RECURSION = 1050  # Python's usual 1000 for student code, and room for the frames that call it
 
 

@@ -22,7 +22,7 @@ class ProgramRunner:
         self.steps, self.pauses = script
         self.compiled = compiled
         self.module = ModuleType("__main__")
-        self.inode: int | None = None  # of the file behind descriptor 0
+        self.inode: int | None = None  # It identifies the file behind descriptor 0.
         self.skipped: dict[int, BaseException] = {}  # the first error of each step, by index
 
     def run(self, typed: str, console: Console, module: ModuleType) -> list[str]:

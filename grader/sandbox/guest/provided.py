@@ -22,7 +22,8 @@ class ProvidedCode:
         self.homes = {"student", *modules}  # the modules in which a provided class can be defined
         self.globals: dict[str, Any] = {**given, "__name__": "student"}
         self.fixed: dict[str, Any] = {}  # what the student's code cannot replace
-        self.variables: set[str] = set()  # their value is among the student's globals
+        # The provided names whose value is among the student's globals.
+        self.variables: set[str] = set()
         self._restore: Callable[[], None] | None = None
         self.statements: list[tuple[CodeType, Any, bool, bool]] = []
 

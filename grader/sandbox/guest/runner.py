@@ -36,7 +36,7 @@ class Guest:
         self.given: dict[str, bytes] = {}
         self.watched: dict[str, Any] = {}  # untouched copies of the given data that functions name
         self.functions: dict[str, Any] = {}  # the last function bound to each wanted name
-        self.helpers: dict[str, Any] = {}  # they stand in for the student's own
+        self.helpers: dict[str, Any] = {}  # These stand in for the student's own functions.
         self.helper_sources: list[tuple[str, str, tuple[tuple[str, str], ...]]] = []
         self.adapters: dict[str, Any] = {}
         self.provided = ProvidedCode({})
@@ -98,7 +98,7 @@ class Guest:
         self.given, self.watched, self.handles = given, {}, []
         self.program = ProgramRunner(program, self.compiled)
         self.functions, self.source = dict.fromkeys(functions), source
-        for name in set(modules) - sys.stdlib_module_names:  # the student's own start afresh too
+        for name in set(modules) - sys.stdlib_module_names:  # The student's start afresh too.
             sys.modules.pop(name, None)
         self.asked, self.seed = {*asked, *given}, seed
         self.provided = ProvidedCode({n: loads(given[n]) for n in given if provided}, modules)
@@ -144,7 +144,7 @@ class Guest:
         return self.codes[key]
 
     def do_run(self, statements: list[tuple[str, int]], blocked: list[str] | None) -> bytes:
-        """Run top-level statements. Replies with the index and the error of each that failed, if any.
+        """Run top-level statements. Replies with the index and the error of any that failed.
         `blocked` comes with the last ones: functions known to loop, which are to fail at once."""
         failures = []
         space = vars(self.module)

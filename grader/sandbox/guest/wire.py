@@ -18,8 +18,8 @@ from .tables import Table, table_of
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 50
-_MAX_ITEMS = MAX_BYTES // 2  # each item takes two bytes at least
-_MAX_COLLISIONS = 64  # a few are normal: -1 and -2 share a hash, and so do some points of a grid
+_MAX_ITEMS = MAX_BYTES // 2  # Each item takes two bytes at least.
+_MAX_COLLISIONS = 64  # A few are normal: -1 and -2 share a hash, and so do some points of a grid.
 _SCALARS = frozenset({str, float, bool, type(None)})
 _LISTS = frozenset({list})
 _STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
@@ -62,7 +62,7 @@ class Instance:
         return instance, (self.__class_name__, vars(self))
 
 
-PROVIDED_CLASSES: dict[str, type] = {}  # by name; it is only filled inside a sandbox
+PROVIDED_CLASSES: dict[str, type] = {}  # It is only filled inside a sandbox.
 
 
 def instance(class_name: str, attributes: dict[str, Any]) -> Any:
@@ -184,7 +184,8 @@ def encode(
 ) -> bytes:
     """One line of ASCII. `opaque` has subclasses of containers that must not pass for data."""
     if type(value) in (int, float) and -(2**63) < value < 2**63:
-        return repr(value).encode()  # the same as JSON, which takes several times as long
+        # JSON would give the same text, and take several times as long.
+        return repr(value).encode()
     packed = value if _is_plain(value) else _Packer(limit // 2, depth, opaque).pack(value, 0)
     data = _dumps(packed).encode()
     if len(data) > limit:
@@ -260,11 +261,11 @@ _TAGS: dict[str, tuple[type, Callable[[Any], Any]]] = {
 
 
 def _check_depth(data: bytes, depth: int) -> None:
-    limit = 2 * depth + 4  # a tagged container opens two brackets
+    limit = 2 * depth + 4  # A tagged container opens two brackets.
     if data.count(b"[") + data.count(b"{") <= limit:
         return
     brackets = _STRINGS.sub(b"", data).translate(_AS_BRACKETS, _NOT_BRACKETS)
-    for _ in range(limit):  # each round removes the innermost level
+    for _ in range(limit):  # Each round removes the innermost level.
         brackets = brackets.replace(b"[]", b"")
         if not brackets:
             return

@@ -21,7 +21,8 @@ assert sys.platform == "linux"
 
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
 SYSTEM_FILES = ("/etc/ld.so.cache", "/usr/share/zoneinfo", "/dev/urandom")
-INSTALLED = ("site-packages", "dist-packages")  # unreadable: the bundled solutions are there
+# These cannot be read, since the bundled solutions are there.
+INSTALLED = ("site-packages", "dist-packages")
 
 READ = FSAccess.READ_FILE | FSAccess.READ_DIR
 WRITE = FSAccess.all() & (FSAccess.WRITE_FILE | FSAccess.TRUNCATE)

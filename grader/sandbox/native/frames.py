@@ -4,4 +4,4 @@ import struct
 
 MAGIC = b"\xf5grd"
 HEADER = struct.Struct("<4sII")  # the magic, the number of the exchange, the length
-LAST_WORDS = 0  # in place of an exchange's number
+LAST_WORDS = 0  # A stopped process sends it in place of an exchange's number.

@@ -50,7 +50,7 @@ def _system_calls() -> bytes:
         from grader.sandbox.native.system_calls import compile_filter
 
         return compile_filter()
-    except (ImportError, RuntimeError, OSError, AttributeError) as error:  # no libseccomp
+    except (ImportError, RuntimeError, OSError, AttributeError) as error:  # libseccomp is missing.
         text = _("The native sandbox does not work here: {why}.", why=error)
         raise Unavailable(text) from None
 
@@ -101,8 +101,9 @@ class Zygote:
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,  # Ctrl-C is for the host, which ends the zygote in order
             )
-        self.finished: list[int] = []  # the zygote reaps only these, so no other id is reused
-        self._root = ""  # of its scratch folders
+        # The zygote reaps only these, so no other process id can be reused.
+        self.finished: list[int] = []
+        self._root = ""  # The folder that holds its scratch folders.
         self._next: tuple[bytes, list[int]] | None = None
 
     def _announced(self) -> tuple[bytes, list[int]]:
@@ -136,16 +137,16 @@ class Zygote:
             self._announced()
             self.control.send(json.dumps(pid).encode())
             return self.control.recv(16) != b"false"
-        except OSError:  # its children die with the zygote
+        except OSError:  # The zygote has died, and its children die with it.
             return True
 
     def close(self) -> None:
         for descriptor in self._next[1] if self._next else ():
             os.close(descriptor)
-        with suppress(OSError):  # a process forked from the host may hold a copy of the socket
+        with suppress(OSError):  # A process forked from the host may hold a copy of the socket.
             self.control.shutdown(socket.SHUT_RDWR)
         self.control.close()
-        if self.process.wait() and self._root:  # it was killed before it could tidy up
+        if self.process.wait() and self._root:  # It was killed before it could tidy up.
             removal.remove(self._root)
 
 
@@ -160,7 +161,7 @@ class NativeSandbox:
         self, libraries: tuple[str, ...], files: Mapping[str, bytes]
     ) -> process.NativeProcess:
         require_room(files)
-        for _attempt in range(2):  # a zygote that was killed is replaced
+        for _attempt in range(2):  # A zygote that was killed is replaced.
             if libraries not in self._zygotes:
                 self._zygotes[libraries] = Zygote(libraries)
             try:
@@ -170,7 +171,7 @@ class NativeSandbox:
                 zygote.process.kill()
                 zygote.close()
             except Unavailable:
-                self._zygotes.pop(libraries).close()  # the next call starts a new one
+                self._zygotes.pop(libraries).close()  # The next call starts a new one.
                 raise
         raise Overloaded(_("The sandbox could not be started."))
 

@@ -37,7 +37,7 @@ def preload(libraries: list[str]) -> dict[str, list[str]]:
     sys.meta_path.insert(0, _Only(set(packages)))
     for name in libraries:
         for part in getattr(import_module(name), "__all__", ()):
-            with suppress(ImportError):  # most public names are not modules
+            with suppress(ImportError):  # Most public names are not modules.
                 import_module(f"{name}.{part}")
     if "pytest" in libraries:
         _prepare_pytest()
@@ -106,4 +106,4 @@ def hide_the_rest(standard: list[str], packages: dict[str, list[str]]) -> None:
             _hidden.append(sys.modules.pop(name))
 
 
-_hidden: list[object] = []  # our own modules stay alive, out of `import`'s reach
+_hidden: list[object] = []  # Our own modules stay alive, out of `import`'s reach.

@@ -37,7 +37,7 @@ class NativeProcess:
         self.channel = channel
         self.scratch = scratch
         self._parent = parent
-        self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(3) returns
+        self._clock = (~pid << 3) | 2  # This is what clock_getcpuclockid(3) returns.
         self._charged = 0.0
         self._count = 0
         self._next_check = time.monotonic() + TICK
@@ -56,9 +56,8 @@ class NativeProcess:
                 self._give_up()
             self._stop("crash")
         self._charge(budget)
-        if (
-            self.scratch.overflows()
-        ):  # so that the outcome does not depend on when limits were checked
+        # Without this last look, the outcome would depend on when the limits were checked.
+        if self.scratch.overflows():
             self._stop("disk")
         if budget.seconds < 0:
             self._stop("timeout")
@@ -100,7 +99,7 @@ class NativeProcess:
         self._next_check = time.monotonic() + TICK
 
     def _charge(self, budget: Budget) -> None:
-        with suppress(OSError):  # it has just died, which the next exchange finds out
+        with suppress(OSError):  # It has just died, which the next exchange finds out.
             used = time.clock_gettime(self._clock)
             budget.seconds -= used - self._charged
             self._charged = used

@@ -27,7 +27,8 @@ ALLOWED = """
 FCNTL_COMMANDS = {"F_DUPFD": 0, "F_GETFD": 1, "F_SETFD": 2, "F_GETFL": 3, "F_DUPFD_CLOEXEC": 1030}
 LOCK_COMMANDS = {"F_SETLK": 6, "F_SETLKW": 7}  # SQLite locks its files.
 IOCTL_COMMANDS = {"FIONCLEX": 0x5450, "FIOCLEX": 0x5451}
-MADV_HWPOISON = 100  # from here up, root can take physical memory out of service
+# With this advice and the later ones, root can take physical memory out of service.
+MADV_HWPOISON = 100
 
 
 def compile_filter() -> bytes:

@@ -45,7 +45,7 @@ def main(
         os.environ.pop("LD_LIBRARY_PATH", None)
         signal.signal(signal.SIGXCPU, _last_words)
         _guest.adapt_python()
-        gc.freeze()  # a collection in a child would otherwise copy every inherited page
+        gc.freeze()  # A collection in a child would otherwise copy every inherited page.
         gc.enable()
         free: list[str] = []
         finished: list[int] = []
@@ -126,7 +126,8 @@ _guest = Guest(_channel.receive, _channel.send)
 
 
 def _serve(scratch: str) -> None:
-    sys.path.append(scratch)  # last, so that a student's module never hides a standard one
+    # It comes last, so that a student's module never hides a standard one.
+    sys.path.append(scratch)
     tempfile.tempdir = scratch
     allow_recursion()
     _guest.serve()

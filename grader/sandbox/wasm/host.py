@@ -33,7 +33,7 @@ class WorkerHandle:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # so that it outlives a closed terminal, and tidies up
+            start_new_session=True,  # It must outlive a closed terminal, to tidy up.
         )
         assert self.process.stdin and self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
@@ -156,7 +156,7 @@ class WasmSandbox:
             dead.close()
         if not self._idle and not self._add_worker():
             raise Overloaded(_("The sandbox could not be started."))
-        scratch = Scratch(str(self._idle[-1].scratch), files)  # if it fails, the worker stays idle
+        scratch = Scratch(str(self._idle[-1].scratch), files)  # If it fails, the worker stays idle.
         return WasmProcess(self._idle.pop(), scratch, self._idle)
 
     def close(self) -> None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from grader.sandbox.guest.console import allow_recursion
     from grader.sandbox.guest.runner import Guest
     from grader.sandbox.wasm.open_files import allow_moving
-else:  # inside, this module is one of the guest's
+else:  # Inside the sandbox, this module is one of the guest's.
     from .console import allow_recursion
     from .open_files import allow_moving
     from .runner import Guest
@@ -99,7 +99,8 @@ def serve(exchange: Callable[[str], str]) -> None:
         return exchange(unsent.pop().decode("latin-1") + ".").encode("latin-1")
 
     os.chdir(SCRATCH)
-    sys.path.append(SCRATCH)  # last, so that a student's module never hides a standard one
+    # It comes last, so that a student's module never hides a standard one.
+    sys.path.append(SCRATCH)
     tempfile.tempdir = SCRATCH
     allow_recursion()
     _Reporting(receive, unsent.append).serve()

@@ -61,7 +61,8 @@ class Machine:
             for name in ("subscribe-duration", "subscribe-instant"):
                 clock.add_func(name, lambda store, time: self.pause(math.inf))
         with root.add_instance(f"wasi:filesystem/types@{WASI}") as files:
-            for name in ("sync", "sync-data"):  # a wait for the disk cannot be charged
+            # A wait for the disk could not be charged to the student.
+            for name in ("sync", "sync-data"):
                 files.add_func(f"[method]descriptor.{name}", lambda store, file: file.drop(store))
         for protocol in ("tcp", "udp"):
             with root.add_instance(f"wasi:sockets/{protocol}-create-socket@{WASI}") as sockets:

@@ -4,7 +4,7 @@ import struct
 from enum import IntEnum, auto
 from typing import IO, NamedTuple
 
-GRACE = 2.0  # seconds that a worker has to leave, once its input is closed
+GRACE = 2.0  # A worker has this many seconds to end, once its input is closed.
 _HEADER = struct.Struct("<BdI")
 
 

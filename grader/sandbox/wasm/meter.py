@@ -12,7 +12,7 @@ from grader.sandbox.interface import TICK, WALL_SECONDS
 
 # Processor seconds that count as one: most code takes 2 to 4 times as long as it does natively.
 SLOWDOWN = 4.0
-PATIENCE = 10.0  # seconds for an interrupted interpreter to come back from a system call
+PATIENCE = 10.0  # An interrupted interpreter has this many seconds to come back from a system call.
 
 
 class Halt(Exception):
@@ -25,7 +25,7 @@ class Meter:
         self.stop = ""  # see `Budget.stop`
         self._interrupt = interrupt
         self._overflows = overflows
-        self._lock = threading.Lock()  # so that an interruption never hits the next interpreter
+        self._lock = threading.Lock()  # With it, an interruption never hits the next interpreter.
         self._running = threading.Event()
         self._seconds = self._since = self._deadline = 0.0
 
@@ -53,7 +53,7 @@ class Meter:
             self._since += time.process_time() - start
 
     def sleep(self, seconds: float) -> None:
-        if not 0 <= seconds < self._left():  # the sleep would outlast the time limit
+        if not 0 <= seconds < self._left():  # The sleep would outlast the time limit.
             self._seconds = 0
             self.halt("timeout")
         self._seconds -= seconds

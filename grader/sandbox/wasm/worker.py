@@ -103,7 +103,7 @@ class Worker:
         return self.student_folder is not None and self.student_folder.overflows()
 
     def call_in_progress(self) -> bytes:
-        with open(self.progress, "rb") as file:  # untrusted: see inside.py
+        with open(self.progress, "rb") as file:  # Student code can write this file: see inside.py.
             file.seek(max(0, os.path.getsize(self.progress) - 9))
             last = file.read().rpartition(b"\n")[2]
         return last if last.isdigit() else b"0"

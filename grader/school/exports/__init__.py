@@ -18,7 +18,7 @@ _ = Catalogue("school")
 class Export(Struct, frozen=True):
     file: str  # its name, which is also its id
     title: Text
-    make: Callable[[Sheet, str], bytes | Iterable[bytes]]  # large ones come piece by piece
+    make: Callable[[Sheet, str], bytes | Iterable[bytes]]  # A large export comes piece by piece.
 
     def data(self, sheet: Sheet, lang: str) -> bytes:
         made = self.make(sheet, lang)

@@ -64,7 +64,7 @@ def gradebook(sheet: Sheet, lang: str) -> bytes:
     rows += [
         [no_formula(row.student.shown), row.student.lms_id, "", grade(row.mark)]
         for row in sheet.rows
-        if row.student.lms == "canvas" and row.mark is not None  # a blank would erase their grade
+        if row.student.lms == "canvas" and row.mark is not None  # A blank would erase their grade.
     ]
     return to_csv(rows).encode()
 

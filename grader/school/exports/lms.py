@@ -16,7 +16,8 @@ from grader.school.pages import Reports
 
 _ = Catalogue("school")
 
-START, END = "[grader]", "[/grader]"  # around our part of a comment; the rest is the teacher's
+# They surround our part of a comment. The rest is the teacher's.
+START, END = "[grader]", "[/grader]"
 _MAXIMUM = ("maximum grade", "note maximale")
 _COMMENT = ("feedback comments", "feedback par commentaires")
 _UNLOCKED = ("grade can be changed", "la note peut etre modifiee")
@@ -120,7 +121,7 @@ def worksheet(sheet: Sheet, lang: str, data: bytes | None = None) -> bytes:
     changed. However it was saved, it comes back as Moodle reads it by default: UTF-8 and commas."""
     found = Worksheet(_stored(sheet) if data is None else data)
     header = [title.strip() for title in found.rows[found.top]]
-    for cells in found.rows:  # one line of another length makes Moodle reject the file
+    for cells in found.rows:  # One line of another length makes Moodle reject the file.
         cells[:] = [*cells, *[""] * len(header)][: len(header)]
     for line, row in found.places(sheet):
         found.fill(line, row, sheet, lang)

@@ -107,7 +107,8 @@ def as_xlsx(table: MarksTable, lang: str) -> bytes:
     out = io.BytesIO()
     header, rows, mark = table
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # same marks, same bytes
+        # With a fixed date, the same marks give the same bytes.
+        book.set_properties({"created": datetime(2000, 1, 1)})
         page = book.add_worksheet(_("Marks")[lang])
         bold = book.add_format({"bold": True})
         alarm = book.add_format({"bold": True, "font_color": "#b0281f"})

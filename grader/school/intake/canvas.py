@@ -20,7 +20,7 @@ _ANONYMOUS = re.compile(rf"(?:(?i:late)_)?anon_(?P<id>[A-Za-z0-9]+){_TAIL}")
 _NUMBERS = re.compile(rf"(?=_(?P<id>[1-9]\d{{0,17}}){_TAIL}\Z)")
 _NAME = re.compile(r"(?P<name>[^A-Z ]*?)(?:_(?i:late))?")
 _REPEAT = re.compile(r"-\d+(?=\.\w+$)")
-_LONGEST = 1000  # characters of a name; no system keeps a longer one
+_LONGEST = 1000  # No system keeps a name of more characters.
 
 
 class Reading(Struct, frozen=True):

@@ -19,7 +19,7 @@ from grader.school.records import Fate, HandedFile, Person
 
 _ = Catalogue("school")
 
-MOST_DOCUMENT_BYTES = 50_000_000  # of what is not code, in one hand-in
+MOST_DOCUMENT_BYTES = 50_000_000  # The most bytes of what is not code, in one hand-in.
 _VERSION = re.compile(r"(?:^|/)Version (\d+)/")
 _ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 
@@ -29,7 +29,8 @@ class Gathered(Struct, frozen=True):
 
     person: Person
     held: Text  # why the files cannot be graded as they are
-    fates: tuple[tuple[OwnFile, Fate, Text], ...]  # of every file, in the bundle's order
+    # What becomes of each file, in the bundle's order.
+    fates: tuple[tuple[OwnFile, Fate, Text], ...]
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -61,9 +62,9 @@ class Gathered(Struct, frozen=True):
 class _Content(Struct, frozen=True):
     """What a file does for the task."""
 
-    code: dict[str, str]  # by global name
+    code: dict[str, str]  # The code of each global name.
     answers: frozenset[str]  # the names that the task asks for, unless left as in the stub
-    blank: bool  # a stub that nobody filled in
+    blank: bool  # It is a stub that nobody filled in.
     home: frozenset[str]  # the names of the exercise that this file is for
 
 
@@ -233,7 +234,7 @@ def _content(piece: OwnFile, task: Task, is_helper: bool = False) -> _Content:
             given = {} if own_files.is_blank(exercise, text) else {exercise.file: text.strip()}
             return _Content(given, frozenset(given), not given, frozenset())
         submission = read_python([_file(piece)], task)
-    except InputError:  # the report will say why
+    except InputError:  # The report will say why.
         return _Content({}, frozenset(), False, frozenset())
     text = submission.source.text
     if submission.runs_whole:
@@ -246,7 +247,7 @@ def _content(piece: OwnFile, task: Task, is_helper: bool = False) -> _Content:
     borrowed = {name for name, source in own.items() if source.startswith(("from ", "import "))}
     answers = ((own.keys() | submission.written.keys()) & asked) - submission.untouched - borrowed
     code = {name: source for name, source in own.items() if name not in submission.untouched}
-    for name in answers:  # an answer differs as soon as one of its helpers does
+    for name in answers:  # An answer differs as soon as one of its helpers does.
         helpers = sorted(names_used(submission, [name]) - asked)
         code[name] = submission.written.get(name) or "".join(
             own.get(n, "") for n in (name, *helpers)

@@ -30,7 +30,7 @@ from grader.school.intake.sources import Found, Parts
 
 _ = Catalogue("school")
 
-MAX_LEVELS = 3  # of folders that hold classes: a school, its years, their classes
+MAX_LEVELS = 3  # Folders may hold classes this deep: a school, its years, their classes.
 
 _COPY = re.compile(r"\(\d+\)")
 WORK_WORD = re.compile(
@@ -50,7 +50,7 @@ class Clues(Struct, frozen=True):
     canvas_ids: Collection[str]  # those of the class list
     chosen: Collection[str]  # the paths that the teacher preferred to their rivals
     unsure: Collection[str]  # students known only from held files, who may be a class's folder
-    class_folders: bool  # the teacher says that each top folder is a class
+    class_folders: bool  # The teacher says that each top folder is a class.
 
 
 class ClassFiles(Struct, frozen=True):
@@ -58,8 +58,8 @@ class ClassFiles(Struct, frozen=True):
 
     files: Sequence[Found]
     depth: int
-    folder: Parts  # the class's, if there are several
-    doubts: dict[str, Text]  # by folder: why it may not be one student's
+    folder: Parts  # The class's folder, if there are several classes.
+    doubts: dict[str, Text]  # For each doubtful folder, why it may not be one student's.
 
     @property
     def root(self) -> Parts:
@@ -90,7 +90,8 @@ def _wrapping(files: Sequence[Found], clues: Clues) -> int:
         folders = {f.parts[depth] for f in files if len(f.parts) > depth + 1}
         code = {stem_of(name).lower() for name in here if may_be_work(name)}
         if depth and code and code <= ids:
-            return depth - (len(folders) < 2)  # named after the work: the folder is one student's
+            # Files that are named after the work are in one student's folder.
+            return depth - (len(folders) < 2)
         if code or len(folders) != 1 or _is_from_lms(name := folders.pop()):
             return depth
         # The only student's folder, as with late work.
@@ -209,7 +210,7 @@ def _tell_apart(folders: Sequence[_Folder], clues: Clues) -> tuple[list[_Folder]
     unlisted = [f for f in folders if f.name not in listed or f.name in clues.unsure]
     on_list = {f: {name for name in f.names.values() if name in listed} for f in unlisted}
     classes = {f for f in unlisted if f.is_download or len(set(map(f.personal, on_list[f]))) > 1}
-    if classes:  # beside a class, a folder of one known student's file is a class too
+    if classes:  # Beside a class, a folder of one known student's file is a class too.
         classes |= {f for f in unlisted if on_list[f] == set(f.names.values())}
     crowded = [f for f in unlisted if f not in classes and f.crowded]
     # If most folders are clearly one student's, one with two answers is a student's with drafts.

@@ -29,11 +29,11 @@ from grader.school.records import Entry, Person, key_in_folder
 
 _ = Catalogue("school")
 
-_Canvas = dict[Parts, list[canvas.Reading]]  # by the path of a student's file or zip
+_Canvas = dict[Parts, list[canvas.Reading]]  # The keys are the paths of students' files or zips.
 
 
 class OwnFile(Struct, frozen=True):
-    name: str  # as the student named it, with their own folders
+    name: str  # The name that the student gave it, with their own folders.
     found: Found
 
 
@@ -126,7 +126,8 @@ def _moodle(sorter: _Sorter, file: Found) -> bool:
     for index, part in enumerate(file.parts):
         if "_assignsubmission_" in part and (match := MOODLE.fullmatch(part)):
             name, id = match["name"], match["id"] or ""
-            shown = f"{name} {id}" if name == "Participant" else name  # blind marking
+            # With blind marking, Moodle calls everybody "Participant".
+            shown = f"{name} {id}" if name == "Participant" else name
             person = Person(key=f"moodle:{id or name}", name=shown, lms="moodle", lms_id=id)
             sorter.give(person, (match["rest"], *file.parts[index + 1 :]), file)
             return True
@@ -189,7 +190,8 @@ def _plain(group: ClassFiles, task: Task) -> _Sorter:
             if is_sql_name(top):
                 certain = may_answer(top, task)
             if capytale and top.endswith(".py") and not answers_in(file, task):
-                certain = "_" in name and _logged(name, files)  # else one of the activity's files
+                # Otherwise it is one of the activity's own files.
+                certain = "_" in name and _logged(name, files)
             if is_attached(file):
                 name, certain = _without_ids(name, task), not needs_code
             name = owners.get(top, name)

@@ -23,10 +23,10 @@ from grader.school.store import FILE_NAME
 _ = Catalogue("school")
 
 MAX_ENTRIES = 200_000
-MAX_TOTAL = 500_000_000  # bytes of code and inner zips
-MAX_INNER = 50_000_000  # the same for one inner zip, with the zips that it holds
+MAX_TOTAL = 500_000_000  # The most bytes of code and inner zips, in one source.
+MAX_INNER = 50_000_000  # The most bytes in one inner zip, with the zips that it holds.
 MAX_INNER_ENTRIES = 20_000
-MAX_DEPTH = 3  # zips inside the source
+MAX_DEPTH = 3  # Zips may be nested this deep inside the source.
 
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "site-packages"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
@@ -36,13 +36,15 @@ Parts = tuple[str, ...]
 
 
 class Found(Struct, frozen=True):
-    parts: Parts  # an inner zip counts as a folder
-    data: bytes | None = None  # only what may be code is read
+    parts: Parts  # An inner zip counts as a folder.
+    data: bytes | None = None  # Only what may be code is read.
     problem: Text = NO_TEXT  # why it could not be read
     litter: bool = False
     size: int = 0
-    load: Callable[[], bytes | None] | None = None  # reads a document, such as a PDF, when needed
-    dated: str = ""  # by a zip, in ISO 8601. A folder's dates only tell when it was copied.
+    # It reads a document, such as a PDF, when that is needed.
+    load: Callable[[], bytes | None] | None = None
+    # The date that a zip gives it, in ISO 8601. A folder's dates only tell when it was copied.
+    dated: str = ""
 
     @property
     def path(self) -> str:
@@ -134,7 +136,7 @@ def _read_folder(folder: str, above: Parts, allowance: _Allowance) -> Iterator[F
         parts = (*above, _decoded(os.fsencode(entry.name)))
         try:
             if entry.is_dir() and os.path.exists(os.path.join(entry.path, FILE_NAME)):
-                continue  # a batch's own output
+                continue  # This is the output of an earlier batch.
             if _is_litter(parts[-1]):
                 yield Found(parts, litter=True)
             elif entry.is_symlink() or not (entry.is_dir() or entry.is_file()):
@@ -166,7 +168,8 @@ def _from_disk(path: str, size: int) -> bytes | None:
 def _from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes | None:
     try:
         with archive.open(info) as entry:
-            return entry.read(info.file_size + 1)  # bounded, whatever the entry really holds
+            # The read is bounded, whatever the entry really holds.
+            return entry.read(info.file_size + 1)
     except _ZIP_ERRORS:
         return None
 

@@ -12,7 +12,8 @@ _PRESENT = (
     "JOIN students ON students.id = student_id JOIN classes ON classes.id = class_id"
     " WHERE (NOT aside OR trial_of) AND NOT archived"
 )
-_MOST_JOINT_CODES = 5  # of one student, so that making them again and again fills no disk
+# One student keeps at most this many, so that making them again and again fills no disk.
+_MOST_JOINT_CODES = 5
 
 
 class Access(Teachers):

@@ -17,7 +17,8 @@ from grader.school.store.database import (
 
 _ = Catalogue("school")
 
-_NAME = "gradebook-%Y-%m-%dT%H%M%SZ.sqlite"  # in UTC, so that names sort by age all year round
+# The time is in UTC, so that names sort by age all year round.
+_NAME = "gradebook-%Y-%m-%dT%H%M%SZ.sqlite"
 _PATTERN = "gradebook-????-??-??T??????Z.sqlite"
 
 

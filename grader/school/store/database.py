@@ -19,7 +19,7 @@ from grader.school.store import network_drives, schema
 _ = Catalogue("school")
 
 FILE_NAME = "gradebook.sqlite"
-SCRATCH = ".scratch-"  # starts the name of each temporary folder beside the gradebook
+SCRATCH = ".scratch-"  # It starts the name of each temporary folder beside the gradebook.
 APPLICATION_ID = 0x47524144  # "GRAD"
 
 
@@ -59,7 +59,8 @@ class _Explained(NamedTuple):
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, _traceback: object) -> None:
-        if isinstance(error, sqlite3.OperationalError):  # a full disk, a locked or read-only file
+        # The disk is full, or the file is locked or read-only.
+        if isinstance(error, sqlite3.OperationalError):
             text = _(
                 "Cannot use the gradebook {path}: {reason}. What it already holds is safe.",
                 path=self.path,
@@ -123,7 +124,7 @@ class Database:
                 with self.write() as db:
                     schema.upgrade(db)
             except (GraderError, msgspec.MsgspecError, sqlite3.IntegrityError) as error:
-                copy.unlink()  # nothing has changed, and each new try would leave one more
+                copy.unlink()  # Nothing has changed, and each new try would leave one more copy.
                 if isinstance(error, GraderError):
                     raise
                 raise damaged(self.path) from error

@@ -19,7 +19,7 @@ Stamp = tuple[Annotated[str, Meta(max_length=50)], Annotated[int, Meta(ge=0, le=
 class Edit(Struct, frozen=True):
     text: str
     stamp: Stamp
-    base: Stamp  # of the stored text that the page last saw
+    base: Stamp  # It identifies the stored text that the page last saw.
 
 
 class SavedDraft(Struct, frozen=True):

@@ -24,7 +24,7 @@ class Platform(Struct, frozen=True, kw_only=True):
     login_url: str = ""
     token_url: str = ""
     keys_url: str = ""
-    audience: str = ""  # of our requests for a token, besides `token_url`
+    audience: str = ""  # The audience of our requests for a token, besides `token_url`.
 
 
 class LmsClass(Struct, frozen=True, kw_only=True):
@@ -35,7 +35,7 @@ class LmsClass(Struct, frozen=True, kw_only=True):
     deployment: str
     context: str
     members_url: str = ""
-    claimed: bool = False  # an instructor has come, and so the class has its real owner
+    claimed: bool = False  # An instructor has come, and so the class has its real owner.
 
 
 class Activity(Struct, frozen=True):

@@ -118,7 +118,7 @@ class People(Database):
         sql = "UPDATE students SET name = ?, listed_as = ?, seed = ? WHERE id = ?"
         with self.write():
             self._change(sql, name, name, seed, id)
-            self._change(  # the stored reports have the old name
+            self._change(  # The stored reports have the old name.
                 "UPDATE results SET look = '', body = x'' WHERE look != '' AND attempt_id IN"
                 " (SELECT id FROM attempts WHERE student_id = ?)",
                 id,

@@ -28,7 +28,7 @@ _PARENTS = {"class_id": "classes", "student_id": "students", "attempt_id": "atte
 
 def backup(book: Gradebook) -> tuple[int, Iterator[bytes]]:
     """The size of the whole gradebook as it is now, and its bytes piece by piece."""
-    folder = book.scratch()  # it is also removed if the pieces are dropped unread
+    folder = book.scratch()  # It is also removed if the pieces are dropped unread.
     path = Path(folder.name, FILE_NAME)
     book.copy_to(path)
 
@@ -51,7 +51,7 @@ def restore(book: Gradebook, file: IO[bytes]) -> Path | None:
                 db.execute(f"DELETE FROM {table}")
                 for row in book.read(f"SELECT * FROM {table} WHERE {where}"):
                     db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
-            for name in ("id", "secret"):  # the id names the cookies
+            for name in ("id", "secret"):  # The id is part of the cookies' names.
                 if (ours := book.setting(name)) and (name == "id" or not other.setting(name)):
                     other.remember(name, ours)
             for name, last in book.read("SELECT name, seq FROM sqlite_sequence"):
@@ -146,7 +146,7 @@ def _insert(db: sqlite3.Connection, other: Gradebook, owner_id: int, course: str
     ours: dict[str, dict[str, object]] = {
         "classes": {"owner_id": owner_id, "course": course},
         "students": {"trial_of": None},
-        "results": {"look": "", "body": b""},  # foreign HTML is never served
+        "results": {"look": "", "body": b""},  # Foreign HTML is never served.
     }
     with other.write() as source:
         for table in _OF_A_CLASS:
@@ -155,7 +155,7 @@ def _insert(db: sqlite3.Connection, other: Gradebook, owner_id: int, course: str
                 row = dict(zip(columns, values, strict=True))
                 old = row.pop("id", 0)
                 row |= {c: ids[parent][row[c]] for c, parent in _PARENTS.items() if c in row}
-                if table == "reviews":  # the record names its student too
+                if table == "reviews":  # The record names its student too.
                     people = {"student_id": row["student_id"], "by": owner_id}
                     row["review"] = msgspec.json.encode(msgspec.json.decode(row["review"]) | people)
                 row |= ours.get(table, {})

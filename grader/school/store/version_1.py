@@ -59,7 +59,7 @@ def upgrade(db: sqlite3.Connection) -> None:
     schema.create(db)
     for sql in _COPIES:
         db.execute(sql)
-    for table in ("classes", "students", "attempts"):  # the ids of erased rows stay used
+    for table in ("classes", "students", "attempts"):  # The ids of erased rows stay used.
         db.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
         db.execute("UPDATE sqlite_sequence SET name = ? WHERE name = ?", (table, f"old_{table}"))
     _forms(db)
@@ -145,7 +145,8 @@ def _class(db: sqlite3.Connection, class_id: int) -> None:
     for task, name, data in db.execute(sql, (class_id,)).fetchall():
         documents[task][name] = data
     sql = "SELECT student_id, task FROM attempts JOIN students s ON s.id = student_id"
-    tasks: dict[int, str] = {}  # a batch's class had one assignment: the first that it had work for
+    # A batch's class had one assignment: the first that it had work for.
+    tasks: dict[int, str] = {}
     for id, task in db.execute(f"{sql} WHERE class_id = ? ORDER BY attempts.id", (class_id,)):
         tasks.setdefault(id, task)
     typed = any(person.key.startswith("portal:") for person in people.values())
@@ -214,6 +215,6 @@ def _place(db: sqlite3.Connection, attempt_id: int, path: str, fate: str, reason
         rowid, _name = max(unplaced, key=lambda row: path.endswith(row[1]) * len(row[1]))
         db.execute("UPDATE files SET path = ? WHERE rowid = ?", (path, rowid))
     else:
-        fate = "ignored" if fate == "ignored" else "superseded"  # its bytes were not kept
+        fate = "ignored" if fate == "ignored" else "superseded"  # Its bytes were not kept.
         row = (attempt_id, path.rpartition("/")[2], path, fate, reason)
         db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, NULL)", row)

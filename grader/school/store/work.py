@@ -28,7 +28,7 @@ from grader.school.store.database import Database
 
 _OF_STUDENTS = "JOIN students ON students.id = student_id"
 _IN_USE = ("graded", "held")  # the fates of the files that an attempt's result is about
-_MOMENT = 0.001  # seconds
+_MOMENT = 0.001  # It is in seconds.
 _deciding = ContextVar("deciding", default=FIRST_TEACHER)
 
 

@@ -28,7 +28,7 @@ class Case(Struct, frozen=True):
     function: str | None  # None: the one argument is an author's source, to be run
     data: bytes  # the pickled (args, kwargs), from which every call gets its own copy
     judged: Judged = "value"
-    procedure: bool = False  # the reference's function returns nothing, so no result is asked for
+    procedure: bool = False  # The reference's function returns nothing, so no result is asked for.
 
     @classmethod
     def of(
@@ -122,7 +122,7 @@ class Answer(Struct, frozen=True):
     value: Any = None
     error: Raised | None = None
     arguments: Any = None  # (args, kwargs) after the call, if the sandbox saw them change
-    printed: str = ""  # only its start, to be shown
+    printed: str = ""  # The start of what was printed, to be shown.
     output: str = ""  # all that was printed, for a case that judges it
     prompts: dict[Any, Any] = {}  # what a program gave to `input()`, by the index of the line read
     built: Any = None  # (args, kwargs) before the call, if an author's source built them

@@ -68,7 +68,7 @@ def _paired(got: list[Any], expected: list[Any], tolerance: float) -> bool:
     if len(got) != len(expected):
         return False
     for items in (got, expected):
-        with suppress(TypeError, ValueError):  # in order, each match is found at once
+        with suppress(TypeError, ValueError):  # Once both are sorted, each match is found at once.
             items.sort(reverse=True)
     while got:
         item = got.pop()

@@ -18,14 +18,14 @@ from grader.kinds.function.checks.output import same_text
 from grader.reports.show import show, show_block, show_call
 from grader.sandbox.session import Raised
 
-MAX_REPLAY = 20_000  # characters of a call that a result keeps whole
+MAX_REPLAY = 20_000  # A result does not keep a call that has more characters.
 
 
 class Agreement(IntEnum):  # A plain Enum is hashed by slow Python code, hundreds of times a file.
     RIGHT = auto()
-    TUPLES = auto()  # right, with tuples for lists
-    UNASKED = auto()  # right, and returns a result where none is asked for
-    CHANGED = auto()  # the right value, but an argument is not as it should be
+    TUPLES = auto()  # It is right, but has tuples for lists.
+    UNASKED = auto()  # It is right, and returns a result where none is asked for.
+    CHANGED = auto()  # The value is right, but an argument is not as it should be.
     WRONG = auto()
     RAISED = auto()
     MEMORY = auto()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.kinds.function.checks.calls import Answer, Case, Line, read_answer, silent
 from grader.kinds.function.checks.comparer import ACCEPTED, Agreement, Comparer
 
-MAX_REMEMBERED = 1 << 20  # bytes of answers whose marks one oracle keeps
+MAX_REMEMBERED = 1 << 20  # One oracle keeps the marks of this many bytes of answers.
 
 
 class Oracle:

@@ -14,7 +14,7 @@ from grader.kinds.function.checks.drawing import is_prose, is_text
 from grader.sandbox.guest.console import MAX_OUTPUT
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?|[^\W\d]+|\S")
-_SIGN_OF_ZERO = re.compile(r"- *(?=0\.0+(?!\d))")  # rounding leaves "-0.0"
+_SIGN_OF_ZERO = re.compile(r"- *(?=0\.0+(?!\d))")  # Rounding leaves "-0.0".
 _FINAL = re.compile(r"(?<![.!?…])[.!?…]+(?!\S)")  # It ends a sentence.
 _LOOSE = ("values", "loose")
 BY_WORDS = ("values", "loose", "words")  # In these layouts, line breaks do not count.
@@ -64,7 +64,7 @@ def _shaped(rows: list[str], drawn: list[bool]) -> list[str]:
 
 
 class Place(NamedTuple):
-    line: int  # from 0
+    line: int  # It is counted from 0.
     token: str
 
 

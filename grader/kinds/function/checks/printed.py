@@ -76,7 +76,8 @@ def _cut(text: str, width: int = WIDTH) -> str:
 def _where(got: str, expected: str, theirs: Place | None, ours: Place | None) -> Text:
     if theirs and ours:
         shown = [_line(got, theirs), _line(expected, ours)]
-        if shown[0] == shown[1] and theirs.token == ours.token:  # rows of a drawing
+        # The same line with the same word can only be wrong as a row of a drawing.
+        if shown[0] == shown[1] and theirs.token == ours.token:
             return _("The drawing has another shape, from line {n} on.", n=theirs.line + 1)
         if shown[0] == shown[1] or max(map(len, shown)) > WIDTH:
             shown = [_cut(theirs.token), _cut(ours.token)]

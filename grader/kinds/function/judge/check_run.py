@@ -37,14 +37,17 @@ class CheckRun:
         self.runner = Runner(
             session, self.exercise.seconds, len(self.exercise.groups), checker.restart
         )
-        self.failed: dict[str, Verdict] = {}  # by group, in the order of discovery
+        # Each failed group's verdict, in the order in which they were found.
+        self.failed: dict[str, Verdict] = {}
         self.failed_tests: dict[str, str] = {}  # the name of each group's first failing test
-        self.raised: dict[str, Raised | None] = {}  # by group, the exception that failed it
-        self.unserved_test = ""  # it could not be run on this code, so its group has no verdict
+        self.raised: dict[str, Raised | None] = {}  # The exception that failed each group.
+        # This test could not be run on this code, so its group has no verdict.
+        self.unserved_test = ""
         self.constants: list[str] = []  # functions that pass tests with one answer to everything
-        self.lines: Sequence[Line] = ()  # its answers to the visible cases
+        self.lines: Sequence[Line] = ()  # The answers to the visible cases.
         self.first_failure: tuple[int, Agreement] | None = None
-        self.measured_failure: int | None = None  # an index in `measured_lines`; it may be shown
+        # An index in `measured_lines`. A report may show it.
+        self.measured_failure: int | None = None
         self.stop: Interrupted | None = None  # the first visible call that went past a limit
         self.accepted: set[Agreement] = set()  # how its right answers differ from the reference's
         self._values_only = {group.id for group in self.exercise.groups if group.values_only}

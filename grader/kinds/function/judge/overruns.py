@@ -20,10 +20,10 @@ from grader.kinds.function.checks.calls import (
 from grader.sandbox.interface import Budget
 from grader.sandbox.session import Session
 
-NO_ANSWER = b'!["Stopped","",0,""]\t\t'  # stands for each call of a group that was stopped
-SHORT = 0.1  # of the exercise's time, for one group
-ALL_SHORT = 0.5  # of the exercise's time, for all the groups together
-PATIENCE = 2  # timeouts, without any group finishing, after which the code is taken to be endless
+NO_ANSWER = b'!["Stopped","",0,""]\t\t'  # It stands for each call of a group that was stopped.
+SHORT = 0.1  # The share of the exercise's time that one group gets, once the code is known to loop.
+ALL_SHORT = 0.5  # The share that all the groups then get together.
+PATIENCE = 2  # After this many timeouts with no group finishing, the code is taken to be endless.
 
 
 class Runner:
@@ -34,7 +34,8 @@ class Runner:
     ) -> None:
         self.session, self.seconds, self.restart = session, seconds, restart
         self.short = seconds * min(SHORT, ALL_SHORT / groups)
-        self.stops: dict[str, Interrupted] = {}  # by group; `index` counts in the whole batch
+        # What stopped each group. Its `index` counts in the whole batch.
+        self.stops: dict[str, Interrupted] = {}
         self.apart = True  # False when it only matters whether some group fails
         self._timeouts = 0
         self._looping: set[str | None] = set()  # the functions in which time ran out

@@ -35,7 +35,7 @@ class Earlier(Struct, frozen=True, kw_only=True):
     convention: WrongSolution | None = None  # see `known_mistakes.convention`
     misspelt: str | None = None  # the name that the student gave it
     looped: bool = False
-    checker: Checker | None = None  # if its checks could be run
+    checker: Checker | None = None  # It is None if its checks could not be run.
 
 
 class Retry(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Retry(Struct, frozen=True):
     check_run: CheckRun
     forgiven: tuple[str, ...]  # the exercises whose mistakes it leaves out
     kind: Literal["own", "helpers", "adapted", "repeated"]
-    imports: tuple[Import, ...] = ()  # supplied to this exercise's own code
+    imports: tuple[Import, ...] = ()  # The imports that were supplied to this exercise's own code.
     twins: tuple[tuple[str, str], ...] = ()  # an exercise, and its twin: see `Retries._twin`
 
     @property
@@ -62,7 +62,8 @@ class Retries:
     def __init__(self, own: Session, work: Work, imports: Imports) -> None:
         self.own, self.work, self.imports = own, work, imports
         self.earlier: dict[str, Earlier] = {}
-        self._tried: dict[tuple[str, str], CheckRun] = {}  # by exercise and private function
+        # The keys are an exercise and a private function.
+        self._tried: dict[tuple[str, str], CheckRun] = {}
         self._session: Session | None = None
 
     def close(self) -> None:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _ = Catalogue("authoring")
 
-SHORT = 60  # characters in an example's call, and in its result
+SHORT = 60  # The most characters in an example's call, and in its result.
 
 
 def keys_from_hints(draft: "Draft") -> Keys:
@@ -35,7 +35,8 @@ def keys_from_hints(draft: "Draft") -> Keys:
             keys = {"examples": examples} | keys if examples else keys
             if any("prints" in example for example in examples):
                 with draft.tried(keys) as verifier:
-                    verifier.grader.prepared(verifier.exercise)  # it refuses too much output
+                    # This raises if the reference prints too much.
+                    verifier.grader.prepared(verifier.exercise)
             return keys
     return {"generate": {}}  # `verify` shows the input that the reference fails on
 
@@ -97,7 +98,7 @@ def _examples(verifier: Verifier) -> list[Keys]:
     """One drawn input of middling size, with what the reference returns and prints."""
     stated = []
     for call, literal, answer in _drawn(verifier):
-        with suppress(InputError):  # not every value can be written as a literal
+        with suppress(InputError):  # Not every value can be written as a literal.
             read_value(f"[{literal}, {answer.value!r}]", {})
             stated.append((call, max(len(literal), len(repr(answer.value))), answer))
     returns = any(answer.value is not None for _call, _size, answer in stated)
@@ -111,7 +112,7 @@ def _examples(verifier: Verifier) -> list[Keys]:
         examples.append((size, example))
     printing = [(size, example) for size, example in examples if "prints" in example]
     short = [example for size, example in printing or examples if size <= SHORT]
-    if printing:  # without such an example, the output would not be checked
+    if printing:  # Without such an example, the output would not be checked.
         return [_telling(short or [printing[0][1]])]
     return [short[len(short) // 3]] if short else []
 

@@ -136,7 +136,8 @@ def _asked(draft: "Draft", trees: list[ast.Module]) -> list[str]:
                 id=draft.id,
             )
         )
-    for name in reversed(draft.definitions):  # a base class, or a constant used as a default
+    # A definition may need a base class, or a constant used as a default.
+    for name in reversed(draft.definitions):
         definition = draft.definitions[name]
         for part in (definition, *definition.members) if name in wanted else ():
             wanted.update(re.findall(r"\w+", " ".join([part.signature, *part.decorators])))

@@ -155,7 +155,7 @@ def _is_single(value: object) -> bool:
 
 def _authors_strategy(exercise: Exercise, dotted: str) -> st.SearchStrategy[Any]:
     found = resolve(exercise, dotted)
-    strategy = found() if callable(found) else found  # as `@st.composite` makes
+    strategy = found() if callable(found) else found  # `@st.composite` makes a function.
     if not isinstance(strategy, st.SearchStrategy):
         raise TypeError(f"{dotted} is not a strategy")
     return strategy

@@ -37,6 +37,7 @@ class Prepared(Struct, frozen=True, kw_only=True):
     examples: tuple[tuple[Case, Line], ...]  # each public example, with the reference's answer
     restart: Restart = ""
     sequences: dict[Case, Steps] = {}  # the method calls that some visible cases are made of
-    ruled_out: dict[str, str] = {}  # by group: the shortest drawn input that `requires` refused
+    # For each group, the shortest drawn input that `requires` refused.
+    ruled_out: dict[str, str] = {}
     # If inputs were added to expose known mistakes, this is the reference's run without them.
     first_run: "Prepared | None" = None

@@ -14,7 +14,7 @@ from grader.course.modules import PROVIDED
 from grader.course.records import Bounds
 from grader.kinds.function.prepare.objects import Nodes, tables
 
-SPAN = 100  # numbers stay within it of zero, or of the one bound that is given
+SPAN = 100  # Numbers stay this close to zero, or to the one bound that is given.
 MAX_SIZE = 8
 LETTERS = "abcdeABC xyz012é"
 _CONCRETE: dict[Any, type] = {

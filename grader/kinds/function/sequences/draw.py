@@ -11,8 +11,9 @@ from grader.kinds.function.prepare.inputs import as_data, draw, parameter_strate
 from grader.kinds.function.sequences import MethodCall, Steps, variable
 from grader.reports.python_text import literal
 
-POOL = 20  # values for each parameter
-FEW = 4  # of them in one sequence, so that a call often meets what an earlier one stored
+POOL = 20  # This many values are drawn for each parameter.
+# One sequence uses only this many of them, so a call often meets what an earlier one stored.
+FEW = 4
 _SYNTAX = {
     "__len__": "len({0})",
     "__str__": "str({0})",

@@ -9,7 +9,8 @@ from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.sequences import BadCondition, MethodCall, Steps, cases_of
 from grader.sandbox.interface import Budget
 
-OTHER_MAKERS = 2  # calls of the constructor that are tried in place of the sequence's own
+# This many other calls of the constructor are tried in place of the sequence's own.
+OTHER_MAKERS = 2
 
 
 def shortest(check_run: CheckRun, index: int) -> tuple[Oracle, int, Line]:

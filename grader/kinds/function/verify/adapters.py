@@ -92,7 +92,8 @@ class _Adapter:
             )
             yield self._at_key(text)
         else:
-            with suppress(CourseError):  # a later exercise is faulty, and is reported as such
+            # A later exercise that is faulty is reported by its own conditions.
+            with suppress(CourseError):
                 yield from self._in_use()
 
     def _at_key(self, text: Text) -> Problem:

@@ -14,13 +14,14 @@ from grader.kinds.function.checks.calls import Answer, read_answer
 from grader.kinds.function.prepare.checker import Checker
 from grader.reports.show import show
 
-MAX_LITERALS = 24  # constants taken from pytest files. Trying each one costs a run of the tests.
+# The most constants that are taken from pytest files. Each costs a run of the tests.
+MAX_LITERALS = 24
 _USUAL: tuple[object, ...] = (None, True, False, 0, "", [])
 _ANY_ARGUMENTS = "def _(*args, **kwargs): pass"
 
 
 class Cheat(Struct, frozen=True):
-    shown: str  # as the author is told of it, such as `return 0`
+    shown: str  # How the author is told of it, such as `return 0`.
     code: str
     argument: int | None = None  # the index of the argument that fills the `{}` of `code`
 

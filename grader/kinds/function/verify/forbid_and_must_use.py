@@ -70,7 +70,7 @@ def flaw(verifier: Verifier, rule: str) -> Text:
         return _("`{rule}` matches nothing. Did you mean `{meant}`?", rule=rule, meant=meant)
     head = rule.partition(".")[0]
     if _is_name(rule) and not (head in _MODULES or head in verifier.exercise.libraries):
-        return NO_TEXT  # a package that this machine lacks, or a method of the student's
+        return NO_TEXT  # It may be a package that this machine lacks, or a method of the student's.
     return _(
         "`{rule}` matches nothing. Name a built-in, a module, a `module.function` or a `.method`, "
         "or one of: {known}.",
@@ -97,7 +97,7 @@ def _exists(verifier: Verifier, rule: str) -> bool:
     if rule in CONSTRUCTS or not _is_name(rule):
         return rule in CONSTRUCTS
     if rule.startswith("."):
-        name = rule[1:]  # what a library's objects have cannot be listed
+        name = rule[1:]  # The attributes of a library's objects cannot be listed.
         others = (deque, Counter, TextIOWrapper, re.Pattern, re.Match)
         has = any(hasattr(kind, name) for kind in (*_TYPES, *others))
         return has or bool(libraries) or name in _functions()

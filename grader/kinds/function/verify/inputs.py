@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _ = Catalogue("authoring")
 
-FEWEST = 5  # different inputs in a group, unless they are all that there can be
+FEWEST = 5  # A group needs this many different inputs, unless no more can exist.
 
 
 def inputs(verifier: "FunctionVerifier") -> Iterator[Problem]:

@@ -20,8 +20,9 @@ _ = Catalogue("portal")
 
 
 MOST_BYTES = 200_000
-SESSION_SECONDS = 12 * 3600  # for teachers too: the LMS vouches for them today, not for a month
-_HINTS = ("login_hint", "lti_message_hint")  # they mean something only to the platform
+# It is as short for teachers: the LMS vouches for them today, not for a month.
+SESSION_SECONDS = 12 * 3600
+_HINTS = ("login_hint", "lti_message_hint")  # They mean something only to the platform.
 
 
 @for_lms.get("/lti/keys")
@@ -128,7 +129,7 @@ def _enter(visit: Visit, platform: Platform, launch: Launch) -> Response:
         id = teacher_id or people.find_student(book, class_id, launch.sub, launch.full_name)
         token = _session(visit, role, id)
     if teacher_id and not (before and before.claimed):
-        with suppress(InputError):  # the class's LMS page can ask again, and tells why it fails
+        with suppress(InputError):  # The class's LMS page can ask again, and tells why it fails.
             people.update_list(book, site.lti.services, course)
     if teacher_id and choosing and launch.choice:
         client.check_site(platform, launch.choice.deep_link_return_url)

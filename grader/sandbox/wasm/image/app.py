@@ -117,7 +117,7 @@ inside.prepare(wit_world.pause)
 import_module("_guest.runner").preload_proxy()
 gc.enable()
 gc.collect()
-gc.freeze()  # a collection would otherwise copy every page of the snapshot
+gc.freeze()  # A collection would otherwise copy every page of the snapshot.
 sys.path[:] = [LIBRARY]
 sys.path_hooks.insert(0, LibraryFolder)
 sys.path_importer_cache.clear()
