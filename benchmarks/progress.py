@@ -1,5 +1,6 @@
 """Batches and everyday commands, beside version 0.2.0. Each version has its own bundled course."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.util import find_spec
@@ -10,15 +11,29 @@ from benchmarks import submissions
 from benchmarks.classroom import moodle_zip
 from benchmarks.grading import scores
 from benchmarks.release import Command, in_turn, no_slower
-from benchmarks.timing import batch, command, row, seconds, write_class
+from benchmarks.timing import GRADER, batch, command, row, seconds, write_class
+from grader import open_course
 from grader.core.paths import BUNDLED
 
 
 def batches(work: Path, seed: int) -> None:
     classes = (submissions.make(1000, seed + n) for n in count())
     _compare("`batch`, 1,000 `kppv` files", work / "usual", "kppv", classes, 3, 1.5)
+    plain = _without_findings(work / "course")
+    _compare("The same, with `findings: false`", work / "plain", "kppv", classes, 3, course=plain)
     classes = (submissions.make_varied(500, seed + n) for n in count())
     _compare("`batch`, 500 `kppv` files of the varied mix", work / "varied", "kppv", classes, 1)
+
+
+def _without_findings(course: Path) -> Path:
+    """A copy of the bundled course that, like 0.2.0, does not look for the line at fault."""
+    for folder in ("exercises", "solutions"):
+        shutil.copytree(BUNDLED / folder, course / folder)
+    for exercise in open_course(course).task("kppv").exercises:
+        if exercise.findings:
+            with open(course / exercise.path, "a", encoding="utf-8") as file:
+                file.write("findings: false\n")
+    return course
 
 
 def scikit_learn(work: Path, seed: int) -> None:
@@ -33,9 +48,16 @@ def scikit_learn(work: Path, seed: int) -> None:
 
 
 def _compare(
-    name: str, work: Path, id: str, classes: Iterator[list[str]], runs: int, target: float = 0
+    name: str,
+    work: Path,
+    id: str,
+    classes: Iterator[list[str]],
+    runs: int,
+    target: float = 0,
+    course: Path = BUNDLED,
 ) -> None:
-    """Each run grades new files, so that no search for a faulty line is found in the cache."""
+    """Each run grades new files, so that no search for a faulty line is found in the cache.
+    `course` is the present version's."""
     work.mkdir()
     folders = [work / f"files{n}" for n in range(runs + 1)]
     write_class(folders[0], next(classes)[:40])
@@ -44,7 +66,8 @@ def _compare(
 
     def time(grader: Command) -> float:
         number, files = next(waiting)
-        return batch(files, work / f"out{number}", exercise=id, grader=grader).seconds
+        options = ("--course", course) if grader == GRADER else ()
+        return batch(files, work / f"out{number}", *options, exercise=id, grader=grader).seconds
 
     in_turn(time, 1)  # This fills both caches.
     now, then = in_turn(time, runs)
