@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from grader.core.cache import cached, digest
 from grader.core.encoding import decode
 from grader.core.i18n import LANGUAGES
+from grader.course.records import Course, Task
 from grader.course.statements import global_names
 from grader.kinds.grading import Grading
 from grader.kinds.manual.cells import cells_of
@@ -28,14 +30,20 @@ def stray_text(grading: Grading) -> str:
         if not re.search("[\"']", code) or named.search(code) or used & global_names(code)[0]
     }
     known.update(hand_in.submission.written.values())
-    for lang in LANGUAGES:
-        for name, data in stub_files(grading.course, task, lang, notebook=True).items():
-            if name.endswith(".py"):
-                known.add(decode(data))
-            elif name.endswith(".ipynb"):
-                known.update(cell.text for cell in cells_of(File(name, data)))
+    # Writing the stubs takes longer than grading. A student's own numbers are in `given`.
+    key = digest(grading.course.snapshot.digest, task.version, task.given)
+    known.update(cached("stub-texts", key, lambda: [*_stub_texts(grading.course, task)]))
     seen = {line.strip() for text in known for line in text.split("\n")}
     return "\n".join(line for line in _lines(grading, named) if line.strip() not in seen)
+
+
+def _stub_texts(course: Course, task: Task) -> Iterator[str]:
+    for lang in LANGUAGES:
+        for name, data in stub_files(course, task, lang, notebook=True).items():
+            if name.endswith(".py"):
+                yield decode(data)
+            elif name.endswith(".ipynb"):
+                yield from (cell.text for cell in cells_of(File(name, data)))
 
 
 def _apart(source: str) -> Iterator[str]:

@@ -101,6 +101,15 @@ def test_a_misplaced_text_waits_for_the_teacher(grader):
     assert shown(grade(grader, "mixed", {"a.ipynb": edited})["why"]) == [words]
 
 
+@pytest.mark.parametrize("end", ["# {}", "\n    # {}\n", "# {}\nn = 3\n"])
+def test_a_comment_below_the_self_check_waits_for_the_teacher(grader, end):
+    source = stub(grader, "py") + end.format("It gets smaller")
+    assert "grader: self-check" in source
+    assert shown(grade(grader, "mixed", {"a.py": source})["why"]) == ["# It gets smaller"]
+    failing = grade(grader, "mixed", {"a.py": source + "\ndef double(n):\n    return 1 / 0\n"})
+    assert failing["double"].feedback[0].line == source.count("\n") + 3
+
+
 @pytest.mark.parametrize(
     "code", [RIGHT + 'n = 3\nprint("Twice:", double(n))\n', "def double(n)\n    return n +\n"]
 )
