@@ -31,7 +31,10 @@ def public_cases(course: Course, exercise: Exercise) -> tuple[Example, ...]:
     """Each with the reference's answer, like the examples of the statement."""
     if not any(g.public and (g.hidden or g.generate is not None) for g in exercise.groups):
         return ()
-    return cached("public", exercise.version, lambda: _answered(course, exercise))
+    # In the stub of one module, an exercise lacks what it uses from the others. Its reference
+    # needs all of that.
+    whole = course.exercise(exercise.id)
+    return cached("public", whole.version, lambda: _answered(course, whole))
 
 
 def _answered(course: Course, exercise: Exercise) -> tuple[Example, ...]:

@@ -1,5 +1,6 @@
 """How an exception of the student's is told to the host."""
 
+import tempfile
 from typing import Any
 
 from . import FILENAME, wire
@@ -28,7 +29,8 @@ def describe(error: BaseException) -> list[Any]:
     line = next(filter(None, reversed(student_lines(error))), 0)
     error.__traceback__ = None
     try:
-        message = str(error)[:300]
+        # The scratch folder's path differs from one run to the next.
+        message = str(error).replace(f"{tempfile.tempdir}/", "")[:300]
         if isinstance(error, SyntaxError) and error.filename == FILENAME:
             message, line = error.msg, error.lineno or line
         subject = error.args[0] if isinstance(error, KeyError) else getattr(error, "name", "")

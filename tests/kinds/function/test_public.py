@@ -121,3 +121,30 @@ def test_a_file_cannot_hold_both_public_and_hidden_tests(tmp_path):
     )
     done = run("verify", cwd=write_files(tmp_path, PUBLIC | {"exercises/cube.yaml": yaml}))
     assert "Students get the whole of `test_cube.py`" in done.stdout
+
+
+PROJECT = {
+    "exercises/double.yaml": "title: D\nstatement: Twice.\nmodule: tools\ngenerate: {}",
+    "solutions/double.py": "def double(n: int) -> int:\n    return 2 * n\n",
+    "exercises/quad.yaml": """
+        title: Q
+        statement: Four times.
+        module: main
+        uses: [double]
+        groups: {shown: {title: S, points: 1, public: true, hidden: ["quad(5)"]}}
+    """,
+    "solutions/quad.py": "from double import double\ndef quad(n):\n    return double(double(n))\n",
+}
+
+
+def test_a_public_case_may_need_another_module(tmp_path):
+    done = run("stub", "quad", "--out", "stub", cwd=write_files(tmp_path, PROJECT))
+    assert done.returncode == 0, done.stderr
+    assert "check('quad(5)', 20)" in (tmp_path / "stub/main.py").read_text("utf-8")
+
+
+def test_an_error_does_not_name_the_sandboxs_folder(tmp_path, sandbox_name):
+    source = "import os\ndef first(items):\n    open(os.path.abspath('absent.txt'))\n"
+    right = {"same": RIGHT.format("IndexError")}
+    reports = assert_marks(tmp_path, RAISING, "first", sandbox_name, right, {"opens": source})
+    assert ": 'absent.txt'" in said(reports["opens"])
