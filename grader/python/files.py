@@ -181,11 +181,9 @@ def _added_to(block: str) -> str:
     start, end = _CHECK_START.search(block), _CHECK_END.search(block)
     head = block[block.index("\n", 1) : start.start()] if start else ""
     tail = block[end.end() :] if end and (not start or start.end() < end.start()) else ""
-    # A comment at the end may be a misplaced answer. One before the function is the stub's own.
-    comments = "\n".join(map(str.strip, tail.split("\n"))) if "#" in tail else ""
     head, tail = (
-        '\nif __name__ == "__main__":' + part if _CODE_LINE.search(part) else otherwise
-        for part, otherwise in ((head, ""), (tail, comments))
+        '\nif __name__ == "__main__":' + part if _CODE_LINE.search(part) else ""
+        for part in (head, tail)
     )
     return head + "\n" * (block.count("\n") - (head + tail).count("\n")) + tail
 

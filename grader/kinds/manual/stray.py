@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from grader.core.cache import cached, digest
 from grader.core.encoding import decode
+from grader.core.errors import InputError
 from grader.core.i18n import LANGUAGES
 from grader.course.records import Course, Task
 from grader.course.statements import global_names
 from grader.kinds.grading import Grading
 from grader.kinds.manual.cells import cells_of
+from grader.python.files import open_all
 from grader.python.pieces import parse
 from grader.python.records import File, names_used
 from grader.reports.stub import stub_files
@@ -34,7 +37,8 @@ def stray_text(grading: Grading) -> str:
     key = digest(grading.course.snapshot.digest, task.version, task.given)
     known.update(cached("stub-texts", key, lambda: [*_stub_texts(grading.course, task)]))
     seen = {line.strip() for text in known for line in text.split("\n")}
-    return "\n".join(line for line in _lines(grading, named) if line.strip() not in seen)
+    lines = dict.fromkeys(_lines(grading, named))
+    return "\n".join(line for line in lines if line.strip() not in seen)
 
 
 def _stub_texts(course: Course, task: Task) -> Iterator[str]:
@@ -57,6 +61,10 @@ def _lines(grading: Grading, named: re.Pattern[str]) -> Iterator[str]:
     for line in grading.hand_in.submission.source.text.split("\n"):
         if not (_CODE.match(line) or named.match(line)):
             yield line
+    # A comment at the very end of a file is left out of its code, with the self-check.
+    with suppress(InputError):  # A notebook may have no code.
+        for document in open_all(grading.hand_in.python_files)[0]:
+            yield from re.findall(r"(?m)^\s*(#.*)", document.self_check)
     for file in grading.hand_in.python_files:
         for cell in cells_of(file):
             yield from () if cell.is_code else cell.text.split("\n")

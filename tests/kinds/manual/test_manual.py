@@ -106,8 +106,8 @@ def test_a_comment_below_the_self_check_waits_for_the_teacher(grader, end):
     source = stub(grader, "py") + end.format("It gets smaller")
     assert "grader: self-check" in source
     assert shown(grade(grader, "mixed", {"a.py": source})["why"]) == ["# It gets smaller"]
-    failing = grade(grader, "mixed", {"a.py": source + "\ndef double(n):\n    return 1 / 0\n"})
-    assert failing["double"].feedback[0].line == source.count("\n") + 3
+    answered = source.replace('why = """\n...\n"""', 'why = "Because"')
+    assert shown(grade(grader, "mixed", {"a.py": answered})["why"]) == ["Because"]
 
 
 @pytest.mark.parametrize(
