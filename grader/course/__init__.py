@@ -43,7 +43,7 @@ def open_course(folder: str | os.PathLike[str] | None = None) -> Course:
     return cached("courses", str(root) + stamp_of(root), load)
 
 
-_stamps: dict[Path, tuple[str, str]] = {}  # by course: its last stamp, and that snapshot's digest
+_stamps: dict[Path, tuple[str, str]] = {}  # Each course's last stamp, and its snapshot's digest.
 
 
 def current(course: Course) -> Course:

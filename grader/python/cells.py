@@ -17,7 +17,7 @@ Lines = str | list[str]
 
 class CellOutput(Struct, frozen=True):
     text: Lines = ""
-    data: dict[str, Any] = {}  # by media type
+    data: dict[str, Any] = {}  # The keys are media types.
 
 
 class NotebookCell(Struct, frozen=True):

@@ -43,7 +43,7 @@ class Submission(Struct, frozen=True, kw_only=True):
     broken: dict[str, Feedback] = {}  # names lost to a syntax error, each with its explanation
     in_text_cells: dict[str, int] = {}  # names defined in a notebook's text, each with its cell
     untouched: frozenset[str] = frozenset()  # names left as the stub had them
-    blanks: dict[str, tuple[int, ...]] = {}  # by exercise, lines where a starter's `...` is left
+    blanks: dict[str, tuple[int, ...]] = {}  # Each exercise's lines that still have `...`.
     written: dict[str, str] = {}  # the last `name = text` of each hand-calculation answer, as typed
     modules: dict[str, bytes] = {}  # the student's own importable files, in UTF-8, by file name
     notes: tuple[Feedback, ...] = ()

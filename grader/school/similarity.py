@@ -81,8 +81,8 @@ class Fingerprints:
     def clusters(self) -> list[Resemblance]:
         """Largest first. A cluster is a file, and the longer ones that add little to its code."""
         prints, holders = self._prints, self._holders
-        starters: dict[int, list[int]] = defaultdict(list)  # by fingerprint
-        shares: dict[int, dict[int, float]] = {}  # by the cluster's first file, then by file
+        starters: dict[int, list[int]] = defaultdict(list)  # The keys are fingerprints.
+        shares: dict[int, dict[int, float]] = {}  # Each cluster's first file, then each file.
         for index in sorted(range(len(prints)), key=lambda index: len(prints[index])):
             common = [mark for mark in prints[index] if holders[mark] >= LEAST_CLUSTER]
             if len(common) < max(LEAST_SHARED, CLUSTER_SHARE * len(prints[index])):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from grader.kinds.function.checks.output import same_text
+from grader.kinds.function.checks.same_text import same_text
 from grader.kinds.program.output import same_output
 from tests.helpers import check, run, write_files
 

@@ -12,7 +12,7 @@ from grader.course.records import Example
 from grader.kinds.function import function_kind
 from grader.kinds.function.checks.calls import Answer, Batch, Case, read_answer, with_values
 from grader.kinds.function.checks.comparer import ACCEPTED, Agreement, Comparer
-from grader.kinds.function.checks.printed import compared, excerpt
+from grader.kinds.function.checks.text_difference import compared, excerpt
 from grader.kinds.function.public import public_cases
 from grader.kinds.running import python
 from grader.kinds.running.records import Message, Outcome, Run, Tried

@@ -23,9 +23,9 @@ Attempt = tuple[str, list[Any], dict[str, Any]]
 
 _MODULES = (
     "sandbox.guest.console",
-    "kinds.function.checks.compare",
+    "kinds.function.checks.same_value",
     "kinds.function.checks.drawing",
-    "kinds.function.checks.output",
+    "kinds.function.checks.same_text",
     "kinds.program.prompts",
     "kinds.program.values",
     "kinds.program.output",

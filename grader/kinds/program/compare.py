@@ -9,8 +9,8 @@ from grader.core.results import Replay
 from grader.course.records import Call, Example
 from grader.kinds.function.checks.calls import Answer, Case
 from grader.kinds.function.checks.comparer import Agreement, Comparer
-from grader.kinds.function.checks.output import BY_WORDS, same_text
-from grader.kinds.function.checks.printed import compared
+from grader.kinds.function.checks.same_text import BY_WORDS, same_text
+from grader.kinds.function.checks.text_difference import compared
 from grader.kinds.program.output import is_output, readings, same_output, with_prompts
 from grader.kinds.program.values import values_of
 from grader.reports.show import MAX_SHOWN, show_block

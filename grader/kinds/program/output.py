@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.course.records import Layout, ValueRules
-from grader.kinds.function.checks.compare import same
-from grader.kinds.function.checks.output import BY_WORDS, differing_line, rows_of, tokens_of
+from grader.kinds.function.checks.same_text import BY_WORDS, differing_line, rows_of, tokens_of
+from grader.kinds.function.checks.same_value import same
 from grader.kinds.program.prompts import are_prompts
 from grader.kinds.program.values import same_values, values_of
 

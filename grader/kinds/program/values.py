@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.course.records import ValueRules
-from grader.kinds.function.checks.compare import same
-from grader.kinds.function.checks.output import as_read
+from grader.kinds.function.checks.same_text import as_read
+from grader.kinds.function.checks.same_value import same
 from grader.kinds.program.prompts import are_prompts
 
 # The `-` of `7-3` is no sign. `m2` is a word, but `2h05` holds two numbers.

@@ -26,8 +26,8 @@ else:  # In a sandbox, this module is `_guest.suites.running`.
     from ..failures import describe, student_lines
 
 PROMPT_LINES = 100  # These are sent one by one. Later ones go in pieces, which is faster.
-PIECE = 500  # The most characters in one `write`.
-MAX_TEXT = 100_000  # characters of one `write`
+PIECE = 500  # Text that is waiting is sent once it has this many characters.
+MAX_TEXT = 100_000  # The most characters in one `write`.
 MAX_FRAMES = 8
 MAX_VARIABLES = 30
 _CO_OPTIMIZED = 1  # The code of a function has this flag.

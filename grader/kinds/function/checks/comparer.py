@@ -13,8 +13,8 @@ from grader.core.results import Replay
 from grader.course.modules import resolve, run_solutions
 from grader.course.records import Call, Example, Exercise, Solution
 from grader.kinds.function.checks.calls import Answer, Case
-from grader.kinds.function.checks.compare import difference, same, without_tuples
-from grader.kinds.function.checks.output import same_text
+from grader.kinds.function.checks.same_text import same_text
+from grader.kinds.function.checks.same_value import difference, same, without_tuples
 from grader.reports.show import show, show_block, show_call
 from grader.sandbox.session import Raised
 

@@ -8,9 +8,9 @@ from grader.course.modules import resolve
 from grader.course.records import Exercise
 from grader.kinds.function import measured
 from grader.kinds.function.checks.calls import Answer, Case, read_answer
-from grader.kinds.function.checks.compare import difference
 from grader.kinds.function.checks.comparer import Agreement, Comparer
-from grader.kinds.function.checks.printed import compared, excerpt
+from grader.kinds.function.checks.same_value import difference
+from grader.kinds.function.checks.text_difference import compared, excerpt
 from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.judge.diagnosis import hint
 from grader.kinds.function.judge.obstacles import absent_module, why_undefined

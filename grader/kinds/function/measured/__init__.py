@@ -11,9 +11,9 @@ from grader.core.i18n import Catalogue, Text
 from grader.core.results import Failure
 from grader.course.records import Exercise
 from grader.kinds.function.checks.calls import Answer, Case, Line, read_answer
-from grader.kinds.function.checks.compare import same
 from grader.kinds.function.checks.comparer import Agreement, Comparer
 from grader.kinds.function.checks.oracle import Oracle
+from grader.kinds.function.checks.same_value import same
 from grader.kinds.function.measured import chance, speed
 from grader.python.exceptions import what_happened
 from grader.sandbox.guest import COUNT

@@ -8,8 +8,8 @@ from typing import Any
 from grader.core.i18n import Catalogue, Text
 from grader.course.records import Call, Exercise, Speed
 from grader.kinds.function.checks.calls import Answer, Case
-from grader.kinds.function.checks.compare import same
 from grader.kinds.function.checks.comparer import Comparer
+from grader.kinds.function.checks.same_value import same
 from grader.reports.show import show
 from grader.sandbox.guest import COUNT
 

@@ -9,9 +9,9 @@ from grader.core.i18n import Catalogue, Text
 from grader.course.records import Example, Exercise
 from grader.kinds.function import measured
 from grader.kinds.function.checks.calls import Answer, Case, Line, read_answer
-from grader.kinds.function.checks.compare import same
 from grader.kinds.function.checks.comparer import Comparer
-from grader.kinds.function.checks.output import same_text
+from grader.kinds.function.checks.same_text import same_text
+from grader.kinds.function.checks.same_value import same
 from grader.kinds.function.prepare.records import Answers
 from grader.reports.show import show
 from grader.sandbox.guest.console import MAX_OUTPUT

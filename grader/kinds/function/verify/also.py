@@ -15,7 +15,7 @@ from grader.core.errors import Problem
 from grader.core.i18n import Catalogue
 from grader.course.document import Key
 from grader.kinds.function.checks.calls import Batch, Case, Interrupted, read_answer
-from grader.kinds.function.checks.compare import same
+from grader.kinds.function.checks.same_value import same
 from grader.kinds.function.prepare.checker import Checker
 from grader.kinds.function.verify import checker_of
 from grader.kinds.verifier import Verifier

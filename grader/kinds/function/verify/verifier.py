@@ -12,7 +12,7 @@ from grader.course.document import Key
 from grader.course.records import Call, Exercise, Layout, Solution
 from grader.kinds.function.checks.calls import Answer, read_answer
 from grader.kinds.function.checks.code import helpers_of
-from grader.kinds.function.checks.output import same_text
+from grader.kinds.function.checks.same_text import same_text
 from grader.kinds.function.judge.check_run import CheckRun
 from grader.kinds.function.prepare.answers import Preparer
 from grader.kinds.function.prepare.checker import Checker

@@ -2,7 +2,7 @@ from math import nan
 
 import pytest
 
-from grader.kinds.function.checks.compare import difference, same
+from grader.kinds.function.checks.same_value import difference, same
 from grader.sandbox.guest.wire import Opaque
 
 

@@ -9,8 +9,8 @@ from operator import itemgetter, not_
 from typing import Any, NamedTuple
 
 from grader.course.records import Layout
-from grader.kinds.function.checks.compare import same
 from grader.kinds.function.checks.drawing import is_prose, is_text
+from grader.kinds.function.checks.same_value import same
 from grader.sandbox.guest.console import MAX_OUTPUT
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?|[^\W\d]+|\S")

@@ -2,7 +2,7 @@
 
 from grader.core.i18n import Catalogue, Text
 from grader.course.records import Layout
-from grader.kinds.function.checks.output import (
+from grader.kinds.function.checks.same_text import (
     BY_WORDS,
     Place,
     differing_line,
