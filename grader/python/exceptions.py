@@ -76,7 +76,7 @@ def what_it_means(error: Raised) -> Text:
         case "OverflowError":
             return _("A number has grown too large. Check the powers and the loops.")
         case "MemoryError":
-            return _("The code uses too much memory. Does a list grow without end?")
+            return stopped("memory")
         case "AssertionError":
             return _("The condition of an `assert` is false. Is it stricter than the statement?")
         case "ModuleNotFoundError" | "ImportError":

@@ -46,6 +46,7 @@ class Caller:
         room = MAX_BATCH_BYTES
         # Each parcel is opened twice: the second copy shows what a call has changed.
         calls = chain.from_iterable(zip(loads(p), loads(p), strict=True) for p in parcels)
+        # The index is kept on the guest, which tells it to the host if the process is stopped.
         for guest.index, ((name, arguments), (_, before)) in enumerate(calls):
             if guest.watched:
                 guest.refresh()

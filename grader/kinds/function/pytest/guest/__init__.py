@@ -7,8 +7,8 @@ imports parts of it too, so its modules take what they need from `sandbox/guest`
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING or __name__.startswith("grader."):
-    from grader.sandbox.guest import FILENAME, console, environment, wire
+    from grader.sandbox.guest import FILENAME, console, environment, failures, wire
 else:
-    from .. import FILENAME, console, environment, wire
+    from .. import FILENAME, console, environment, failures, wire
 
-__all__ = ["FILENAME", "console", "environment", "wire"]
+__all__ = ["FILENAME", "console", "environment", "failures", "wire"]

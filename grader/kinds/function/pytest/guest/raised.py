@@ -1,9 +1,8 @@
 """The little that a report may say of an exception in a hidden test: its type and its line."""
 
-from traceback import walk_tb
 from typing import TYPE_CHECKING
 
-from . import FILENAME, wire
+from . import failures, wire
 
 if TYPE_CHECKING:
     from grader.sandbox.guest.runner import Guest
@@ -11,9 +10,8 @@ if TYPE_CHECKING:
 
 def origin(error: BaseException) -> list[object]:
     """The fields of `Raised`, without the message. The line is 0 if none is the student's."""
-    frames = walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == FILENAME]
-    return [type(error).__name__[:80], "", (lines[-1] or 0) if lines else 0, ""]
+    lines = failures.student_lines(error)
+    return [type(error).__name__[:80], "", lines[-1] if lines else 0, ""]
 
 
 def serve(guest: "Guest", start: int, stop: int | None) -> bytes:
