@@ -64,7 +64,7 @@ def _lines(grading: Grading, named: re.Pattern[str]) -> Iterator[str]:
     # A comment at the very end of a file is left out of its code, with the self-check.
     with suppress(InputError):  # A notebook may have no code.
         for document in open_all(grading.hand_in.python_files)[0]:
-            yield from re.findall(r"(?m)^\s*(#.*)", document.self_check)
+            yield from re.findall(r"(?m)^[^\S\n]*(#.*)", document.self_check)
     for file in grading.hand_in.python_files:
         for cell in cells_of(file):
             yield from () if cell.is_code else cell.text.split("\n")
